@@ -1,0 +1,1 @@
+"""The spell-checker for matrix and Gaussian mathematics."""

@@ -1,0 +1,289 @@
+"""The typed language of matrix expressions.
+
+A term is built exactly as written, and an ill-shaped one cannot be built. Equal terms are one object,
+so comparing and memoising cost the same however deeply definitions nest. A scalar is a 1×1 matrix.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+from weakref import WeakValueDictionary
+
+from gaussderive.algebra.sizes import ONE, Size
+
+
+class Op(Enum):
+    SYMBOL = auto()  # data: its LaTeX name
+    APPLY = auto()  # an unknown function, or an indexed family; data: LaTeX with #1, #2 for the args
+    NAMED = auto()  # equal to its one arg, but printed as data
+    NUMBER = auto()  # data: a Fraction
+    PI = auto()
+    SIZE = auto()  # data: a Size, used as a scalar
+    IDENTITY = auto()
+    ZERO = auto()
+    ADD = auto()
+    MUL = auto()  # from the left; a 1×1 factor, or a 1×1 product so far, scales the other
+    TRANSPOSE = auto()
+    INVERSE = auto()
+    POWER = auto()  # args: base, exponent. A fractional power is the positive (definite) root
+    BLOCK = auto()  # args: the blocks, row by row; data: how many a row holds
+    TRACE = auto()
+    DET = auto()
+    LOG = auto()
+    EXP = auto()
+    ABS = auto()
+    KRON = auto()
+    VEC = auto()
+    DENSITY = auto()  # the normal density; args: point, mean, covariance
+    GRADIENT = auto()  # args: function, symbol; in denominator layout
+    SUM = auto()  # args: body, index symbol, first, last
+    PRODUCT = auto()  # as SUM, of scalars
+
+
+class ShapeError(ValueError):
+    """Operands do not fit together."""
+
+
+class Term:
+    __slots__ = ("__weakref__", "_symbols", "args", "cols", "data", "op", "rows")
+
+    def __init__(self, op: Op, args: tuple["Term", ...], data: Any, rows: Size, cols: Size) -> None:
+        self.op, self.args, self.data, self.rows, self.cols = op, args, data, rows, cols
+        self._symbols: frozenset[Term] | None = None
+
+    @property
+    def shape(self) -> tuple[Size, Size]:
+        return self.rows, self.cols
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.rows == ONE == self.cols
+
+    @property
+    def symbols(self) -> frozenset["Term"]:
+        """The free symbols and unknown functions' values that this depends on, through names too."""
+        if self.op is Op.SYMBOL:
+            return frozenset((self,))
+        if self._symbols is None:
+            found = frozenset[Term]().union(*(arg.symbols for arg in self.args))
+            if self.op is Op.APPLY:
+                found |= {self}
+            elif self.op in (Op.SUM, Op.PRODUCT):
+                found -= {self.args[1]}
+            self._symbols = found
+        return self._symbols
+
+    @property
+    def grid(self) -> list[tuple["Term", ...]]:
+        """The rows of a block matrix."""
+        return [self.args[at : at + self.data] for at in range(0, len(self.args), self.data)]
+
+    def __repr__(self) -> str:
+        if self.op in (Op.SYMBOL, Op.NAMED, Op.NUMBER, Op.SIZE):
+            return str(self.data)
+        return f"{self.data if self.op is Op.APPLY else self.op.name.lower()}{list(self.args)}"
+
+
+_built: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+def _term(op: Op, args: tuple[Term, ...], rows: Size = ONE, cols: Size = ONE, data: Any = None) -> Term:
+    key = (op._value_, args, data, rows, cols)
+    term = _built.get(key)
+    if term is None:
+        term = _built[key] = Term(op, args, data, rows, cols)
+    return term
+
+
+def _require(fits: bool, problem: str) -> None:
+    if not fits:
+        raise ShapeError(problem)
+
+
+def _square(matrix: Term) -> Size:
+    _require(matrix.rows == matrix.cols, "the matrix is not square")
+    return matrix.rows
+
+
+def _scalars(*terms: Term) -> tuple[Term, ...]:
+    _require(all(term.is_scalar for term in terms), "a scalar is needed")
+    return terms
+
+
+def symbol(name: str, rows: Size = ONE, cols: Size = ONE) -> Term:
+    return _term(Op.SYMBOL, (), rows, cols, name)
+
+
+def apply(template: str, args: Sequence[Term], rows: Size = ONE, cols: Size = ONE) -> Term:
+    return _term(Op.APPLY, tuple(args), rows, cols, template)
+
+
+def named(name: str, body: Term) -> Term:
+    return _term(Op.NAMED, (body,), body.rows, body.cols, name)
+
+
+def number(value: int | Fraction) -> Term:
+    return _term(Op.NUMBER, (), data=Fraction(value))
+
+
+def size_value(size: Size) -> Term:
+    fixed = size.number
+    return _term(Op.SIZE, (), data=size) if fixed is None else number(fixed)
+
+
+PI = _term(Op.PI, ())
+MINUS_ONE = number(-1)
+HALF = number(Fraction(1, 2))
+
+
+def identity(size: Size) -> Term:
+    return number(1) if size == ONE else _term(Op.IDENTITY, (), size, size)
+
+
+def zero(rows: Size = ONE, cols: Size = ONE) -> Term:
+    return number(0) if rows == ONE == cols else _term(Op.ZERO, (), rows, cols)
+
+
+def add(first: Term, *rest: Term) -> Term:
+    _require(all(term.shape == first.shape for term in rest), "the terms of a sum differ in shape")
+    return _term(Op.ADD, (first, *rest), first.rows, first.cols) if rest else first
+
+
+def mul(first: Term, *rest: Term) -> Term:
+    rows, cols = first.rows, first.cols
+    for factor in rest:
+        if rows == ONE == cols:
+            rows, cols = factor.rows, factor.cols
+        elif not factor.is_scalar:
+            _require(cols == factor.rows, "the factors of a product do not fit")
+            cols = factor.cols
+    return _term(Op.MUL, (first, *rest), rows, cols) if rest else first
+
+
+def neg(term: Term) -> Term:
+    return mul(MINUS_ONE, term)
+
+
+def sub(left: Term, right: Term) -> Term:
+    return add(left, neg(right))
+
+
+def transpose(matrix: Term) -> Term:
+    return _term(Op.TRANSPOSE, (matrix,), matrix.cols, matrix.rows)
+
+
+def inverse(matrix: Term) -> Term:
+    return _term(Op.INVERSE, (matrix,), _square(matrix), matrix.cols)
+
+
+def power(base: Term, exponent: Term) -> Term:
+    return _term(Op.POWER, (base, *_scalars(exponent)), _square(base), base.cols)
+
+
+def block(grid: Sequence[Sequence[Term]]) -> Term:
+    heights, widths = [row[0].rows for row in grid], [entry.cols for entry in grid[0]]
+    for row, height in zip(grid, heights, strict=True):
+        _require([entry.shape for entry in row] == [(height, w) for w in widths], "the blocks do not fit")
+    entries = tuple(entry for row in grid for entry in row)
+    if len(entries) == 1:
+        return entries[0]
+    return _term(Op.BLOCK, entries, reduce(Size.plus, heights), reduce(Size.plus, widths), len(widths))
+
+
+def stack(parts: Iterable[Term]) -> Term:
+    return block([[part] for part in parts])
+
+
+def trace(matrix: Term) -> Term:
+    _square(matrix)
+    return _term(Op.TRACE, (matrix,))
+
+
+def det(matrix: Term) -> Term:
+    _square(matrix)
+    return _term(Op.DET, (matrix,))
+
+
+def log(scalar: Term) -> Term:
+    return _term(Op.LOG, _scalars(scalar))
+
+
+def exp(scalar: Term) -> Term:
+    return _term(Op.EXP, _scalars(scalar))
+
+
+def absolute(scalar: Term) -> Term:
+    return _term(Op.ABS, _scalars(scalar))
+
+
+def kron(left: Term, right: Term) -> Term:
+    return _term(Op.KRON, (left, right), left.rows.times(right.rows), left.cols.times(right.cols))
+
+
+def vec(matrix: Term) -> Term:
+    return _term(Op.VEC, (matrix,), matrix.rows.times(matrix.cols))
+
+
+def density(point: Term, mean: Term, covariance: Term) -> Term:
+    _require(point.shape == mean.shape == (_square(covariance), ONE), "the parts of a density do not fit")
+    return _term(Op.DENSITY, (point, mean, covariance))
+
+
+def gradient(function: Term, variable: Term) -> Term:
+    """Of a scalar by anything, of anything by a scalar, or of a column by a column (one row per input)."""
+    if function.is_scalar or variable.is_scalar:
+        shape = variable.shape if function.is_scalar else function.shape
+    else:
+        _require(function.cols == ONE == variable.cols, "this derivative is not a matrix")
+        shape = variable.rows, function.rows
+    return _term(Op.GRADIENT, (function, variable), *shape)
+
+
+def sum_over(body: Term, index: Term, first: Term, last: Term) -> Term:
+    return _term(Op.SUM, (body, *_scalars(index, first, last)), body.rows, body.cols)
+
+
+def product_over(body: Term, index: Term, first: Term, last: Term) -> Term:
+    return _term(Op.PRODUCT, _scalars(body, index, first, last))
+
+
+def with_args(term: Term, args: Sequence[Term]) -> Term:
+    """The same operation on other operands of the same shapes."""
+    _require([arg.shape for arg in args] == [arg.shape for arg in term.args], "an operand changed shape")
+    return _term(term.op, tuple(args), term.rows, term.cols, term.data)
+
+
+def subterms(*roots: Term) -> Iterator[Term]:
+    """Each distinct part once, operands first, in an order that is the same on every run."""
+    seen: set[Term] = set()
+    pending = [(root, False) for root in reversed(roots)]
+    while pending:
+        term, visited = pending.pop()
+        if visited:
+            yield term
+        elif term not in seen:
+            seen.add(term)
+            pending.append((term, True))
+            pending.extend((arg, False) for arg in reversed(term.args))
+
+
+def rewrite(root: Term, rule: Callable[[Term], Term]) -> Term:
+    """Apply a rule that keeps shapes to each distinct part once, operands first."""
+    done: dict[Term, Term] = {}
+    for term in subterms(root):
+        args = tuple(done[arg] for arg in term.args)
+        done[term] = rule(term if args == term.args else with_args(term, args))
+    return done[root]
+
+
+def substitute(root: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace parts all at once. A name whose body changes no longer names it, and is dropped."""
+    done = dict(values)
+    for term in subterms(root):
+        if term not in done:
+            args = tuple(done[arg] for arg in term.args)
+            changed = args != term.args
+            done[term] = term if not changed else args[0] if term.op is Op.NAMED else with_args(term, args)
+    return done[root]

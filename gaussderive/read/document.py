@@ -1,0 +1,82 @@
+"""A document as prose and formulas in reading order, every character traceable to its source."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+from gaussderive.results import Place
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The text of a file, or of one cell of a notebook."""
+
+    path: str
+    text: str
+    cell: int | None = None
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def place(self, start: int, end: int) -> Place:
+        line = bisect_right(self.line_starts, start)
+        return Place(self.path, self.cell, line, start - self.line_starts[line - 1] + 1, start, end)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Formula:
+    """Maths without its delimiters and comments, with macros expanded and Markdown's escapes undone.
+
+    An environment such as `align` keeps its `\\begin` and `\\end`. Character `i` of `text` came from
+    `source.text[starts[i]:ends[i]]`: a macro's body maps to its whole call, and its arguments to themselves.
+    """
+
+    text: str
+    source: Source
+    starts: Sequence[int]
+    ends: Sequence[int]
+    display: bool
+    problem: str | None = None  # why `text` cannot be trusted, such as a macro that never ends
+
+    def place(self, start: int, end: int) -> Place:
+        """The source of the non-empty stretch `text[start:end]`."""
+        return self.source.place(min(self.starts[start:end]), max(self.ends[start:end]))
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """Running text without markup. A blank line in it ends a paragraph."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A section starts: level 1 is the outermost. An exercise, an example or a theorem is level 9."""
+
+    level: int
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Directive:
+    """A `gaussderive:` comment. One that holds ordinary text is read as prose and formulas instead."""
+
+    word: Literal["ignore", "reset", "expect wrong"]
+
+
+Item = Prose | Formula | Heading | Directive
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A file with all that it includes. Shared declarations from the settings come first."""
+
+    path: str
+    items: tuple[Item, ...]
+    sources: tuple[Source, ...]
+    notices: tuple[str, ...] = ()

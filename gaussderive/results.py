@@ -1,0 +1,122 @@
+"""What a check finds, as plain data that can be cached, sent between processes and printed.
+
+Every message, label, note and condition is English with its maths as LaTeX between `$` signs,
+so that each output format can show the maths in its own way.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    TESTED = "tested"
+    WRONG = "wrong"
+    GIVEN = "given"
+    OPEN = "open"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A stretch of a file, or of a notebook's cell. Lines and columns count characters from 1."""
+
+    path: str
+    cell: int | None
+    line: int
+    column: int
+    start: int  # offsets into the text of the file or cell
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A remark that a diagnostic pins to a place."""
+
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Replace the author's characters at a place."""
+
+    place: Place
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Edits that do not overlap, with which the step was proved."""
+
+    edits: tuple[Edit, ...]
+    old: str  # the stretch from the first edit to the last, before and after
+    new: str
+    message: str
+    safe: bool  # no repair of another meaning does as well, so `--fix` may apply it
+
+
+Entries = tuple[tuple[str, ...], ...]
+"""A matrix, row by row. An entry is exact ("-3/2"), or a decimal ("0.6931") where it is irrational."""
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    """Sizes and values, by their LaTeX names, at which every premise holds and the sides differ."""
+
+    sizes: dict[str, int]
+    values: dict[str, Entries]
+    lhs: Entries
+    rhs: Entries
+    numpy: str = ""  # a few lines that redo the calculation
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One relation sign with its two neighbours, judged."""
+
+    place: Place  # of the sign
+    lhs: str  # as the author typed it
+    rhs: str
+    tex: tuple[str, str, str]  # left side, sign and right side, with macros expanded
+    verdict: Verdict
+    message: str = ""
+    conditions: tuple[str, ...] = ()
+    code: str = ""  # of a finding, such as "shape-mismatch"
+    labels: tuple[Label, ...] = ()  # the first is the main one
+    notes: tuple[str, ...] = ()
+    caused_by: Place | None = None
+    counterexample: Counterexample | None = None
+    fix: Fix | None = None
+    expected_wrong: bool = False  # its formula is under an `expect wrong` comment
+    formula: Place | None = None  # the whole formula that holds the sign
+    premises: tuple[str, ...] = ()  # on request: sentences from which a proved step follows strictly
+
+    @property
+    def line(self) -> int:
+        return self.place.line
+
+    @property
+    def column(self) -> int:
+        return self.place.column
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    """The steps that stand in one file."""
+
+    path: str
+    steps: tuple[Step, ...] = ()
+    error: str | None = None  # why the file could not be used
+    notices: tuple[str, ...] = ()
+    texts: dict[int | None, str] = field(default_factory=dict)  # what places count in, by cell
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    files: tuple[FileReport, ...]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for file in self.files for step in file.steps]
