@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from gaussderive.algebra.sizes import ONE, Size
@@ -41,16 +41,19 @@ class Op(Enum):
     SUM = auto()  # args: body, index symbol, first, last
     PRODUCT = auto()  # as SUM, of scalars
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every table of rules is keyed by these
+
 
 class ShapeError(ValueError):
     """Operands do not fit together."""
 
 
 class Term:
-    __slots__ = ("__weakref__", "_symbols", "args", "cols", "data", "op", "rows")
+    __slots__ = ("__weakref__", "_symbols", "args", "cols", "data", "is_scalar", "op", "rows")
 
     def __init__(self, op: Op, args: tuple["Term", ...], data: Any, rows: Size, cols: Size) -> None:
         self.op, self.args, self.data, self.rows, self.cols = op, args, data, rows, cols
+        self.is_scalar = rows == ONE == cols
         self._symbols: frozenset[Term] | None = None
 
     @property
@@ -58,21 +61,18 @@ class Term:
         return self.rows, self.cols
 
     @property
-    def is_scalar(self) -> bool:
-        return self.rows == ONE == self.cols
-
-    @property
     def symbols(self) -> frozenset["Term"]:
         """The free symbols and unknown functions' values that this depends on, through names too."""
-        if self.op is Op.SYMBOL:
-            return frozenset((self,))
         if self._symbols is None:
-            found = frozenset[Term]().union(*(arg.symbols for arg in self.args))
-            if self.op is Op.APPLY:
-                found |= {self}
-            elif self.op in (Op.SUM, Op.PRODUCT):
-                found -= {self.args[1]}
-            self._symbols = found
+            for term in subterms(self, within=lambda part: part._symbols is None):
+                if term._symbols is None:
+                    found = frozenset[Term]().union(*(arg.symbols for arg in term.args))
+                    if term.op in (Op.SYMBOL, Op.APPLY):
+                        found |= {term}
+                    elif term.op in (Op.SUM, Op.PRODUCT):
+                        found -= {term.args[1]}
+                    term._symbols = found
+        assert self._symbols is not None
         return self._symbols
 
     @property
@@ -249,24 +249,43 @@ def product_over(body: Term, index: Term, first: Term, last: Term) -> Term:
     return _term(Op.PRODUCT, _scalars(body, index, first, last))
 
 
+def as_size(term: Term) -> Size | None:
+    """The polynomial in size letters, with whole coefficients, that a scalar plainly is."""
+    if term.op is Op.SIZE:
+        return cast(Size, term.data)
+    if term.op is Op.NUMBER:
+        return Size.of(term.data.numerator) if term.data.denominator == 1 else None
+    if term.op in (Op.ADD, Op.MUL, Op.NAMED) and not term.symbols:
+        sizes = [size for arg in term.args if (size := as_size(arg)) is not None]
+        if len(sizes) == len(term.args):
+            return reduce(Size.plus if term.op is Op.ADD else Size.times, sizes)
+    return None
+
+
 def with_args(term: Term, args: Sequence[Term]) -> Term:
     """The same operation on other operands of the same shapes."""
     _require([arg.shape for arg in args] == [arg.shape for arg in term.args], "an operand changed shape")
     return _term(term.op, tuple(args), term.rows, term.cols, term.data)
 
 
-def subterms(*roots: Term) -> Iterator[Term]:
-    """Each distinct part once, operands first, in an order that is the same on every run."""
+def subterms(*roots: Term, within: Callable[[Term], bool] | None = None) -> Iterator[Term]:
+    """Each distinct part once, operands first, in an order that is the same on every run.
+
+    With `within`, only the terms that it accepts are entered.
+    """
     seen: set[Term] = set()
-    pending = [(root, False) for root in reversed(roots)]
+    pending: list[tuple[Term | None, Iterator[Term]]] = [(None, iter(roots))]
     while pending:
-        term, visited = pending.pop()
-        if visited:
-            yield term
-        elif term not in seen:
-            seen.add(term)
-            pending.append((term, True))
-            pending.extend((arg, False) for arg in reversed(term.args))
+        for term in pending[-1][1]:
+            if term not in seen:
+                seen.add(term)
+                if term.args and (within is None or within(term)):
+                    pending.append((term, iter(term.args)))
+                    break
+                yield term
+        else:
+            if (finished := pending.pop()[0]) is not None:
+                yield finished
 
 
 def rewrite(root: Term, rule: Callable[[Term], Term]) -> Term:
