@@ -1,0 +1,139 @@
+"""What a formula looks like, as a tree. It holds only vetted commands, so a writer need not distrust it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from gaussderive.report.maths.symbols import SYMBOLS, Kind
+
+Node: TypeAlias = "Symbol | Words | Group | Scripts | Fraction | Root | Styled | Stack | Fence | Table"
+Row: TypeAlias = "tuple[Node, ...]"
+
+
+class Symbol(NamedTuple):
+    text: str
+    kind: Kind
+    tex: str = ""  # empty if TeX has no command for it
+    at: int = -1  # its offset in the formula
+    size: str = ""  # of a bracket, such as `\bigl`
+
+
+class Words(NamedTuple):
+    text: str
+
+
+class Group(NamedTuple):
+    body: Row
+
+
+class Scripts(NamedTuple):
+    base: Node
+    below: Row = ()
+    above: Row = ()
+    primes: int = 0
+
+
+class Fraction(NamedTuple):
+    above: Row
+    below: Row
+
+
+class Root(NamedTuple):
+    body: Row
+    degree: Row
+
+
+class Styled(NamedTuple):
+    command: str  # a key of FONTS or of ACCENTS
+    body: Row
+
+
+class Stack(NamedTuple):
+    command: str  # `\overset` or `\underset`
+    remark: Row
+    body: Row
+
+
+class Fence(NamedTuple):
+    """Brackets that grow, as keys of SYMBOLS. Either may be empty."""
+
+    left: str
+    body: Row
+    right: str
+
+
+class Table(NamedTuple):
+    layout: str  # "matrix", "cases", "substack" or "aligned"
+    rows: "tuple[tuple[Row, ...], ...]"
+
+
+def known(tex: str, at: int = -1) -> Symbol:
+    return Symbol(*SYMBOLS[tex], tex, at)
+
+
+def kind_of(node: Node) -> Kind:
+    """The class that sets the space around a node."""
+    match node:
+        case Symbol():
+            return node.kind
+        case Scripts():
+            return kind_of(node.base)
+        case Stack(body=[only]):
+            return kind_of(only)
+        case Styled(command=r"\operatorname"):
+            return "function"
+        case Styled(body=[Symbol() as only]):
+            return only.kind
+    return "ordinary"
+
+
+def kinds(row: Row) -> list[Kind]:
+    """The class of each node where it stands: a sign with no left operand is not a binary operator."""
+    found: list[Kind] = []
+    before: Kind = "open"
+    for node in row:
+        kind = kind_of(node)
+        if kind == "binary" and before in ("binary", "relation", "open", "comma", "large", "function"):
+            kind = "ordinary"
+        found.append(kind)
+        if kind != "space":
+            before = kind
+    return found
+
+
+def unfold(row: Row, opens: Callable[[Fence], bool], size: str = "") -> Iterator[Node]:
+    """The row without its groups, its alignment or the chosen fences, so that a line can end inside them."""
+    for node in row:
+        match node:
+            case Group():
+                yield from unfold(node.body, opens, size)
+            case Table(layout="aligned"):
+                yield from unfold(_run_together(node), opens, size)
+            case Fence() if opens(node):
+                if node.left:
+                    yield known(node.left)._replace(kind="open", size=size and size + "l")
+                yield from unfold(node.body, opens, size)
+                if node.right:
+                    yield known(node.right)._replace(kind="close", size=size and size + "r")
+            case Scripts(base=Fence() as fence) if fence.right and opens(fence):
+                *inside, bracket = unfold((fence,), opens, size)
+                yield from inside
+                yield node._replace(base=bracket)
+            case _:
+                yield node
+
+
+def _run_together(table: Table) -> Row:
+    """Aligned rows as one. A semicolon comes before a row that is an equation of its own."""
+    nodes: list[Node] = []
+    for cells in table.rows:
+        line = [node for cell in cells for node in cell]
+        classes = [kind for kind in map(kind_of, line) if kind != "space"]
+        stands_alone = "relation" in classes and classes[0] not in ("relation", "binary")
+        if stands_alone and nodes and kind_of(nodes[-1]) not in ("relation", "binary", "comma"):
+            nodes.append(known(";"))
+        nodes += line
+    return tuple(nodes)
+
+
+def is_matrix(fence: Fence) -> bool:
+    return len(fence.body) == 1 and isinstance(fence.body[0], Table)
