@@ -1,13 +1,13 @@
 """A document as prose and formulas in reading order, every character traceable to its source."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
-from gaussderive.results import Place
+from gaussderive.results import Edit, Place
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +41,18 @@ class Formula:
     ends: Sequence[int]
     display: bool
     problem: str | None = None  # why `text` cannot be trusted, such as a macro that never ends
+    reread: Callable[[Sequence[Edit]], "Formula"] = field(kw_only=True, repr=False)
 
     def place(self, start: int, end: int) -> Place:
         """The source of the non-empty stretch `text[start:end]`."""
         return self.source.place(min(self.starts[start:end]), max(self.ends[start:end]))
+
+    def edited(self, edits: Sequence[Edit]) -> "Formula":
+        """The formula as it would read after these edits of its source. Edits elsewhere are ignored.
+
+        Places still count in the unedited source: new characters map to the place of their edit.
+        """
+        return self.reread(edits)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,5 +86,5 @@ class Document:
 
     path: str
     items: tuple[Item, ...]
-    sources: tuple[Source, ...]
+    sources: tuple[Source, ...]  # its own and its included files', not those of shared declarations
     notices: tuple[str, ...] = ()

@@ -1,0 +1,36 @@
+"""Bytes to text, and back to the same bytes."""
+
+import codecs
+from dataclasses import dataclass
+
+from gaussderive.errors import InputError
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_BOM = "\ufeff"
+
+
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    text: str  # without the byte order mark
+    codec: str
+    mark: str
+
+    def encode(self, text: str) -> bytes:
+        """Another text, saved as this one was."""
+        return (self.mark + text).encode(self.codec)
+
+
+def decode(data: bytes) -> Decoded:
+    import chardet  # a cached run decodes nothing, and need not load it
+
+    name = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if name is None:
+        raise InputError("is not a text file")
+    codec = codecs.lookup(name).name.removesuffix("-sig")
+    if codec == "utf-16":  # name the byte order, so that writing keeps it
+        codec += "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
+    try:
+        text = data.decode(codec)
+    except UnicodeDecodeError as error:
+        raise InputError(f"is not valid {codec} at byte {error.start}: save it as UTF-8") from None
+    return Decoded(text.removeprefix(_BOM), codec, _BOM if text.startswith(_BOM) else "")

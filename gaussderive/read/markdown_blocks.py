@@ -1,0 +1,121 @@
+"""Tells what kind of block a line of Markdown opens."""
+
+import re
+from typing import Literal, NamedTuple
+
+from gaussderive.read.collector import STATEMENT_LEVEL, STATEMENTS
+from gaussderive.read.delimiters import Lookahead
+
+_FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n(?=[ \t]*+(?:#|[\w\"'-]++ *+[:=]))")
+_FRONT_MATTER_END = re.compile(r"^(?:---|\+\+\+|\.\.\.)[ \t]*+$", re.MULTILINE)
+_LINE = re.compile(
+    r"(?P<margin>[ \t>]*+)(?P<bullet>(?:[-*+]|\d{1,9}[.)])[ \t]++)?"
+    r"(?:(?P<fence>`{3,}+(?![^\n`]*+`)|~{3,}+|:{3,}+)[ \t]*+(?P<info>.*)"
+    r"|(?P<hashes>#{1,6}+)(?![!#])[ \t]*+(?P<title>.*)"
+    r"|%[ \t]*+gaussderive[ \t]*+:(?P<directive>.*)"
+    r"|(?P<admonition>(?:!!!|\?\?\?\+?|===) ++(?=[\w\"])\w*+|\[![\w-]++\][+-]?)"
+    r"|(?P<empty>[-=*_ \t]*+$|\[[^\]\n^]{1,200}+\]: ++\S++ *+$|\([\w:.-]++\)= *+$|:[\w-]++:(?: .*)?$)"
+    r"|(?P<row>\|))?",
+    re.MULTILINE,
+)
+_UNDERLINED = re.compile(r"([^\n$\\]++)\n(?:(={3,}+)|-{3,}+)[ \t]*+$", re.MULTILINE)
+_NAME = re.compile(r"\{?[ .#=]*+(?:prf:)?([\w-]*+)\}?")
+_OPTIONS = re.compile(
+    r"(?:\n[ \t]*+---[ \t]*+(?:\n[ \t]*+\w++:.*)++\n[ \t]*+---|(?:\n[ \t>]*+:[\w-]++:.*)*+)"
+)
+_STATEMENT = re.compile(rf"(?:{STATEMENTS}|thm|lem|cor|prp|def|exm|exr)\b")
+_PROSE_FENCE = re.compile(
+    rf"{STATEMENTS}|proof|solution|remark|note|tip|hint|warning|important|caution|attention|danger|admonition"
+    r"|dropdown|toggle|margin|sidebar|seealso|topic|card|div|tab-set|tab-item|algorithm|property|assumption"
+    r"|observation|conjecture|axiom|block2?|asis|ad-\w+"
+)
+_INDENTED_MATHS = re.compile(r"[$<]|\\[(\[a-z]|.{0,200}?\$[^$\n]{0,200}?[\\^_][^$\n]{0,200}+\$")
+_LINE_END = re.compile("\n")
+
+
+class Line(NamedTuple):
+    kind: Literal["text", "break", "row", "heading", "maths", "include", "directive"]
+    resume: int  # where running text goes on
+    quote_depth: int = 0
+    content: tuple[int, int] = (0, 0)
+    level: int = 0
+
+
+class Blocks:
+    """Must be shown the lines in order, since indentation means code only outside lists and paragraphs."""
+
+    def __init__(self, text: str, ahead: Lookahead, indented_code: bool) -> None:
+        self._text, self._ahead, self._indented_code = text, ahead, indented_code
+        self._in_paragraph = False
+        self._in_container = False  # a list or an admonition, whose text is indented
+        self._prose_fences: list[str] = []
+
+    def front_matter(self) -> int:
+        """The index after the YAML or TOML that heads the file."""
+        opening = _FRONT_MATTER.match(self._text)
+        closing = opening and _FRONT_MATTER_END.search(self._text, opening.end())
+        return closing.end() if closing else 0
+
+    def line(self, at: int) -> Line:
+        found = _LINE.match(self._text, at)
+        assert found is not None  # every part of the pattern is optional
+        margin, end = found["margin"], found.end()
+        depth = margin.count(">")
+        continues, self._in_paragraph = self._in_paragraph, False
+        if found["empty"] is not None:
+            return Line("break", end)
+        if found["fence"]:
+            return self._fence(found)._replace(quote_depth=depth)
+        if not continues and not depth and self._is_indented_code(found):
+            return Line("break", self._ahead.index(_LINE_END, at))
+        if found["bullet"] or found["admonition"]:
+            self._in_container = True
+        elif not margin and not continues:
+            self._in_container = False
+        if found["hashes"] and (found.start("title") > found.end("hashes") or "$" not in found["title"]):
+            return Line("heading", end, depth, found.span("title"), len(found["hashes"]))
+        if found["directive"] is not None:
+            return Line("directive", end, depth, found.span("directive"))
+        if not continues and end == at and (title := _UNDERLINED.match(self._text, at)):
+            return Line("heading", title.end(), depth, title.span(1), 1 if title[2] else 2)
+        self._in_paragraph = True
+        if found["row"]:
+            return Line("row", end, depth)
+        if found["hashes"]:
+            end = found.end("hashes")
+        return Line("break" if found["bullet"] or found["admonition"] else "text", end, depth)
+
+    def _is_indented_code(self, found: re.Match[str]) -> bool:
+        if not self._indented_code or self._in_container or self._prose_fences or found["bullet"]:
+            return False
+        indented = found["margin"].startswith(("    ", "\t"))
+        return indented and not _INDENTED_MATHS.match(self._text, found.end("margin"))
+
+    def _fence(self, found: re.Match[str]) -> Line:
+        fence, info, end = found["fence"], found["info"].strip(), found.end()
+        if not info and (fence[0] == ":" or self._prose_fences[-1:] == [fence]):
+            del self._prose_fences[-1:]
+            return Line("break", end)
+        named = _NAME.match(self._text, found.start("info"), end)
+        assert named is not None  # every part of the pattern is optional
+        name = named[1].lower()
+        raw_latex = info in ("{=latex}", "{=tex}")
+        holds_code = name.startswith("code") if fence[0] == ":" else not _PROSE_FENCE.fullmatch(name)
+        if name != "math" and name != "include" and (raw_latex or not holds_code):
+            self._prose_fences.append(fence)
+            if statement := _STATEMENT.match(name):
+                return Line(
+                    "heading", end, 0, (named.start(1), named.start(1) + statement.end()), STATEMENT_LEVEL
+                )
+            return Line("break", end)
+        ending = re.compile(rf"\n[ \t>]*+{fence[0]}{{{min(len(fence), 12)},}}+[ \t]*+$", re.MULTILINE)
+        closer = self._ahead.find(ending, end)
+        stop, resume = closer.span() if closer else (len(self._text), len(self._text))
+        if name == "include":
+            return Line("include", resume, 0, (named.end(), end))
+        if name != "math":
+            return Line("break", resume)
+        if info.startswith("{math}") and info != "{math}":
+            return Line("maths", resume, 0, (named.end(), stop))
+        options = _OPTIONS.match(self._text, end, stop)
+        return Line("maths", resume, 0, (options.end() if options else end, stop))
