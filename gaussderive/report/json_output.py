@@ -1,4 +1,4 @@
-"""A report as JSON, for programs. Messages are plain Unicode; the sides and the fixes are the author's LaTeX."""
+"""A report as JSON, for programs. Messages are plain Unicode; sides and fixes are the author's LaTeX."""
 
 import json
 

@@ -49,18 +49,24 @@ def sentence(text: str) -> str:
     return "".join(line(part) if is_maths else printable(part) for part, is_maths in split_sentence(text))
 
 
-def lines(tex: str, width: int | None = None) -> list[str]:
-    """A formula with its matrices as grids, broken where it reads best if it is wider than `width` cells."""
+def lines(tex: str, width: int | None = None, *, continued: bool = False) -> list[str]:
+    """A formula with its matrices as grids, broken where it reads best if it is wider than `width` cells.
+
+    Later lines are indented, and so is the first if the formula is `continued` from another.
+    """
     row = _flat(parse(tex))
     parts = _parts(row, grids=True)
     if width is None:
         return [text.rstrip() for text in beside(*parts)]
-    pieces = best_lines([boxes.width(part) for part in parts], break_costs(row), max(width, 1), _INDENT)
+    widths = [boxes.width(part) for part in parts]
+    if continued and widths:
+        widths[0] += _INDENT
+    pieces = best_lines(widths, break_costs(row), max(width, 1), _INDENT)
     found: list[str] = []
     for piece in pieces:
         box = beside(*parts[piece])
         margin = min(len(text) - len(text.lstrip()) for text in box)
-        found += [(" " * _INDENT * bool(piece.start) + text[margin:]).rstrip() for text in box]
+        found += [(" " * _INDENT * bool(piece.start or continued) + text[margin:]).rstrip() for text in box]
     return found
 
 

@@ -47,8 +47,8 @@ def bracketed(left: str, box: Box, right: str) -> Box:
 def _tall(bracket: str, height: int) -> Box:
     if height == 1 or bracket not in _TALL:
         return (bracket,) * height
-    top, middle, bottom = _TALL[bracket]
-    return (top, *[middle] * (height - 2), bottom)
+    pieces = _TALL[bracket]
+    return (pieces[0], *pieces[1] * (height - 2), pieces[2])
 
 
 def grid(rows: Sequence[Sequence[Box]], align: float = 0.5) -> Box:

@@ -19,13 +19,14 @@ def break_costs(row: Row) -> list[float]:
     for index, (before, kind) in enumerate(pairwise(["open", *classes])):
         node, previous = row[index], row[index - 1]
         is_sign = isinstance(previous, Symbol) and (previous.text in "+−./|‖" or previous.text.isdigit())
+        clings = kind in ("close", "comma", "space", "bar") or (
+            isinstance(node, Scripts) and node.base == Group(())
+        )
         if kind == "relation" and before != "relation":
             cost = 0.0
         elif kind == "binary" or before == "comma":
             cost = 4
-        elif kind in ("close", "comma", "space", "bar") or before not in ("ordinary", "close", "space"):
-            cost = inf
-        elif is_sign or (isinstance(node, Scripts) and node.base == Group(())):
+        elif clings or is_sign or before not in ("ordinary", "close", "space"):
             cost = inf
         else:
             # Between factors. A letter before a bracket may be a function, so that is the last resort.
@@ -43,7 +44,8 @@ def best_lines(widths: Sequence[float], costs: Sequence[float], room: float, ind
     chunks = [sum(widths[start:end]) for start, end in pairwise(cuts)]
     best = [(0.0, 0)]  # for each cut: the least cost of all before it, and the cut that starts its last line
     for end in range(1, len(cuts)):
-        options, used = [], 0.0
+        options: list[tuple[float, int]] = []
+        used = 0.0
         for start in reversed(range(end)):
             used += chunks[start]
             spare = room - used - (indent if start else 0)

@@ -115,7 +115,7 @@ class _Parser:
         return tuple(nodes) if above is None else (Fraction(above, tuple(nodes)),)
 
     def is_conjunction(self, before: list[Node]) -> bool:
-        """Many authors type a wedge for Λ. It is an operator only when set apart between two plain operands."""
+        """Many authors type a wedge for Λ. It is an operator only if spaced between plain operands."""
         following = self.look()[0]
         return (
             bool(before)
@@ -124,7 +124,7 @@ class _Parser:
             and self.text[self.start - 1].isspace()
             and self.text[self.position : self.position + 1].isspace()
             and following not in {*_ENDS, "^", "_"}
-            and symbols.SYMBOLS.get(following, ("", "open"))[1] in ("ordinary", "open")
+            and _kind(following) in ("ordinary", "open")
         )
 
     def unicode_script(self, nodes: list[Node]) -> bool:
@@ -212,7 +212,7 @@ class _Parser:
             case r"\substack" if self.look()[0] == "{":
                 self.take()
                 return self.table("substack", "}")
-            case r"\not" if symbols.SYMBOLS.get(self.look()[0], ("", ""))[1] == "relation":
+            case r"\not" if _kind(self.look()[0]) == "relation":
                 relation = known(self.take(), at)
                 crossed = unicodedata.normalize("NFC", relation.text + "\u0338")
                 return (relation._replace(text=crossed, tex=token + relation.tex),)
@@ -229,7 +229,7 @@ class _Parser:
         token = self.look()[0]
         token = {"<": r"\langle", ">": r"\rangle", r"\mid": "|"}.get(token, token)
         token = token if token.isascii() else symbols.SPELLINGS.get(token, "")
-        if token != "." and symbols.SYMBOLS.get(token, ("", ""))[1] not in ("open", "close", "bar"):
+        if token != "." and _kind(token) not in ("open", "close", "bar"):
             return ""
         self.take()
         return "" if token == "." else token
@@ -274,13 +274,17 @@ class _Parser:
         return tuple(nodes)
 
 
+def _kind(token: str) -> symbols.Kind:
+    return symbols.SYMBOLS[token][1] if token in symbols.SYMBOLS else "ordinary"
+
+
 def _restyle(nodes: list[Node], font: str, start: int) -> None:
     if font:
         nodes[start:] = [Styled(font, tuple(nodes[start:]))]
 
 
 def _attach(nodes: list[Node], sign: str, script: Row) -> None:
-    """Add a script to the last node. A second one in the same place stands beside the first, as in `x^a{}^b`."""
+    """Add a script to the last node. A second in the same place stands beside the first: `x^a{}^b`."""
     last = nodes.pop() if nodes else Group(())
     if not isinstance(last, Scripts):
         last = Scripts(last)

@@ -170,9 +170,9 @@ UNSEEN = {
         _commands(
             """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag ! / - hline
             hdashline hfill allowbreak nobreak displaybreak mathstrut strut relax protect tiny scriptsize
-            footnotesize small normalsize large Large LARGE huge Huge boxed smash mathop mathbin mathrel mathord
+            footnotesize small normalsize large Large LARGE huge Huge boxed smash mathop mathbin mathrel
             mathopen mathclose mathinner mathclap mathllap mathrlap ensuremath cancel bcancel xcancel lefteqn
-            shoveleft shoveright qedhere xspace negthinspace"""
+            mathord shoveleft shoveright qedhere xspace negthinspace"""
         ),
         0,
     ),

@@ -1,0 +1,109 @@
+"""Which steps call for a reader's attention, and the words that every format uses for them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from gaussderive.results import Place, Report, Step, Verdict
+
+Texts = dict[tuple[str, int | None], str]
+"""What places count in, by path and cell."""
+
+MEANINGS = {
+    Verdict.PROVED: "shown for all dimensions",
+    Verdict.TESTED: "exact trials agree, but there is no proof",
+    Verdict.GIVEN: "a definition, a model or a premise",
+    Verdict.OPEN: "does not follow from what was read",
+    Verdict.SKIPPED: "not understood, so not checked",
+    Verdict.WRONG: "an error",
+}
+
+
+class Finding(NamedTuple):
+    step: Step
+    severity: Literal["error", "warning", "note"]  # an error fails the run
+    code: str
+    message: str
+
+
+def explain(step: Step) -> Finding:
+    """What there is to say of a step, taken on its own."""
+    code, message = step.code or step.verdict.value, step.message or MEANINGS[step.verdict]
+    if step.verdict is not Verdict.WRONG:
+        return Finding(step, "note" if is_settled(step) else "warning", code, message)
+    if step.expected_wrong:
+        return Finding(step, "note", code, f"{message} (wrong on purpose)")
+    return Finding(step, "error", code, message)
+
+
+def is_settled(step: Step) -> bool:
+    return step.verdict in (Verdict.PROVED, Verdict.GIVEN)
+
+
+def findings(steps: Sequence[Step], *, strict: bool) -> Iterator[Finding]:
+    """The wrong steps, the `expect wrong` formulas that are not, and under `strict` all that is unsettled."""
+    answered = {step.formula for step in steps if step.verdict is Verdict.WRONG}
+    for step in steps:
+        if step.verdict is Verdict.WRONG:
+            yield explain(step)
+        elif step.expected_wrong:
+            if step.formula not in answered:
+                answered.add(step.formula)
+                message = f"this formula should be wrong, but its first step is {step.verdict}"
+                yield Finding(step, "error", "not-wrong", message)
+        elif strict and not is_settled(step):
+            yield explain(step)._replace(severity="error")
+
+
+def texts_of(report: Report) -> Texts:
+    return {(file.path, cell): text for file in report.files for cell, text in file.texts.items()}
+
+
+def main_place(step: Step) -> Place:
+    return step.labels[0].place if step.labels else step.place
+
+
+def locate(place: Place) -> str:
+    cell = "" if place.cell is None else f"cell {place.cell}:"
+    return f"{place.path}:{cell}{place.line}:{place.column}"
+
+
+def remarks(step: Step) -> list[str]:
+    """The notes on a step, with its conditions and what it hangs on."""
+    conditions = [f"it holds if {listed(step.conditions)}"] if step.conditions else []
+    cause = [f"it hangs on the step at {line_of(step.caused_by, step.place)}"] if step.caused_by else []
+    return [*conditions, *cause, *step.notes]
+
+
+def line_of(place: Place, seen_from: Place) -> str:
+    return (
+        f"line {place.line}"
+        if (place.path, place.cell) == (seen_from.path, seen_from.cell)
+        else locate(place)
+    )
+
+
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def tally(steps: Sequence[Step]) -> dict[Verdict, int]:
+    counts = Counter(step.verdict for step in steps)
+    return {verdict: counts[verdict] for verdict in MEANINGS}
+
+
+def extent(report: Report) -> str:
+    """How much was read, as in "12 steps in 2 files"."""
+    read = sum(file.error is None for file in report.files)
+    unread = f" ({len(report.files) - read} more could not be read)" if read < len(report.files) else ""
+    return counted(len(report.steps), "step") + (
+        f" in {counted(read, 'file')}{unread}" if unread or read != 1 else ""
+    )
+
+
+def summary(report: Report) -> str:
+    return f"{extent(report)}: " + ", ".join(f"{count} {name}" for name, count in tally(report.steps).items())

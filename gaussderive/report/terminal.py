@@ -1,0 +1,98 @@
+"""A report for a person at a terminal: each step with its verdict, then the findings, then the count."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from gaussderive.report import unicode
+from gaussderive.report.diagnostic import diagnostic
+from gaussderive.report.findings import explain, extent, findings, line_of, listed, tally, texts_of
+from gaussderive.report.maths.characters import printable
+from gaussderive.report.styled import Line, wrapped
+from gaussderive.results import FileReport, Report, Step, Verdict
+
+_MIN_WIDTH = 40
+_STYLES = {
+    Verdict.PROVED: "green",
+    Verdict.TESTED: "cyan",
+    Verdict.WRONG: "bold red",
+    Verdict.GIVEN: "blue",
+    Verdict.OPEN: "yellow",
+    Verdict.SKIPPED: "dim",
+}
+_VERDICT_WIDTH = max(map(len, Verdict)) + 2
+
+
+def print_report(report: Report, console: Console, *, every_step: bool, strict: bool = False) -> None:
+    width, texts = max(console.width, _MIN_WIDTH), texts_of(report)
+    for file in report.files:
+        if every_step and file.steps:
+            _print(console, [*_listing(file, width), []])
+        for finding in findings(file.steps, strict=strict):
+            _print(console, [*diagnostic(finding, texts, width), []])
+    counts: Line = []
+    for verdict, count in tally(report.steps).items():
+        counts += [(", ", ""), (f"{count} {verdict}", _STYLES[verdict] if count else "")]
+    _print(console, [[(f"{extent(report)}: ", "bold"), *counts[1:]]])
+
+
+def print_proof(steps: Sequence[Step], console: Console, report: Report | None = None) -> None:
+    """The verdicts on one formula. The report that holds its steps lets a finding quote the formula."""
+    width, texts = max(console.width, _MIN_WIDTH), texts_of(report) if report else {}
+    _print(console, _steps(steps, [""] * len(steps), width))
+    for step in steps:
+        if step.verdict is Verdict.WRONG or step.counterexample or step.fix:
+            _print(console, [[], *diagnostic(explain(step), texts, width)])
+        if step.counterexample and step.counterexample.numpy:
+            code = [[(printable(line), "")] for line in step.counterexample.numpy.splitlines()]
+            _print(console, [[], [("# The counterexample in NumPy", "dim")], *code])
+
+
+def _print(console: Console, lines: Iterable[Line]) -> None:
+    segments = [
+        segment
+        for line in lines
+        for segment in (
+            *(Segment(text, Style.parse(style) if style else None) for text, style in line),
+            Segment.line(),
+        )
+    ]
+    console.print(Segments(segments), crop=False, end="")
+
+
+def _listing(file: FileReport, width: int) -> Iterator[Line]:
+    yield [(printable(file.path), "bold underline")]
+    places = [
+        ("" if step.place.cell is None else f"cell {step.place.cell}:") + str(step.line)
+        for step in file.steps
+    ]
+    room = max(map(len, places))
+    yield from _steps(file.steps, [f"{place:>{room}}  " for place in places], width)
+
+
+def _steps(steps: Sequence[Step], places: Sequence[str], width: int) -> Iterator[Line]:
+    for before, step, place in zip([None, *steps], steps, places, strict=False):
+        indent = len(place) + _VERDICT_WIDTH
+        lhs, sign, rhs = step.tex
+        continues = before is not None and before.formula == step.formula and before.tex[2] == lhs
+        # Each side is grouped, so that what is unbalanced in one cannot swallow the other.
+        sides = f"{sign} {{{rhs}}}" if continues else f"{{{lhs}}} {sign} {{{rhs}}}"
+        first, *others = unicode.lines(sides, width - indent, continued=continues)
+        style = "dim" if step.verdict is Verdict.SKIPPED else ""
+        yield [(place, "dim"), (f"{step.verdict:{_VERDICT_WIDTH}}", _STYLES[step.verdict]), (first, style)]
+        yield from ([(" " * indent + line, style)] for line in others)
+        if remark := _remark(step):
+            style = "red" if step.verdict is Verdict.WRONG else "dim"
+            for index, line in enumerate(wrapped(unicode.sentence(remark), width - indent - 2)):
+                yield [(" " * indent + ("  " if index else "└ ") + line, style)]
+
+
+def _remark(step: Step) -> str:
+    parts = [
+        step.message,
+        f"if {listed(step.conditions)}" if step.conditions else "",
+        f"see {line_of(step.caused_by, step.place)}" if step.caused_by else "",
+    ]
+    return "; ".join(filter(None, parts))
