@@ -1,14 +1,14 @@
 """Reads a file, with its settings, its macros and all that it includes, as one document."""
 
 import os
-import re
 from contextlib import suppress
 from dataclasses import replace
 
 from gaussderive.errors import InputError
 from gaussderive.read.collector import Collector
 from gaussderive.read.document import Document, Source
-from gaussderive.read.files import MAX_TEXT_BYTES, Files
+from gaussderive.read.encoding import as_source
+from gaussderive.read.files import MAX_TEXT_BYTES, Files, refuse_beyond
 from gaussderive.read.formats import Format, format_of
 from gaussderive.read.latex import LatexScanner
 from gaussderive.read.markdown import MarkdownScanner
@@ -18,9 +18,6 @@ from gaussderive.read.roots import root_candidates
 from gaussderive.read.site_macros import configurations, define_configured
 
 MAX_INCLUDE_DEPTH = 30
-
-_LONE_RETURN = re.compile(r"\r(?!\n)")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_text(text: str, path: str = "<text>.md") -> Document:
@@ -87,9 +84,8 @@ class _Reader:
         kind = kind or format_of(path, text)
         cells = text_cells(text) if kind is Format.NOTEBOOK else [(None, text)]
         for cell, content in cells:
-            if len(content) > MAX_TEXT_BYTES:
-                raise InputError(f"holds more text than the limit of {MAX_TEXT_BYTES // 1_000_000} MB")
-            source = Source(path, _SURROGATE.sub("\ufffd", _LONE_RETURN.sub("\n", content)), cell)
+            refuse_beyond(MAX_TEXT_BYTES, len(content))
+            source = Source(path, as_source(content), cell)
             self.out.add_source(source)
             if kind is Format.LATEX:
                 LatexScanner(source, self.out, self._input, self._load_package).scan()

@@ -1,6 +1,7 @@
 """Bytes to text, and back to the same bytes."""
 
 import codecs
+import re
 from dataclasses import dataclass
 
 from gaussderive.errors import InputError
@@ -18,6 +19,11 @@ class Decoded:
     def encode(self, text: str) -> bytes:
         """Another text, saved as this one was."""
         return (self.mark + text).encode(self.codec)
+
+
+def as_source(text: str) -> str:
+    """The text that places count in: as long as the original, encodable, with `\\n` in every line end."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", re.sub(r"\r(?!\n)", "\n", text))
 
 
 def decode(data: bytes) -> Decoded:

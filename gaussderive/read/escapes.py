@@ -16,7 +16,8 @@ _DOUBLED_BRACE = re.compile(r"(?<!\\)\\\\[{}]")
 _DOUBLED_BAR = re.compile(r"(?<!\\)\\\\\|")
 _SINGLE_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*+\\[A-Za-z]")
 _DOUBLED_COMMAND = re.compile(
-    r"\\\\(?:math[a-z]{2}|frac|begin|left|top|sum|hat|text|times|sim|cdot|bold|[Ss]igma|[Ll]ambda|alpha|beta|theta|mu\b)"
+    r"\\\\(?:math[a-z]{2}|frac|begin|left|top|sum|hat|text|times|sim|cdot|bold"
+    r"|[Ss]igma|[Ll]ambda|alpha|beta|theta|mu\b)"
 )
 
 

@@ -1,6 +1,7 @@
 """One run's view of the disk, which notes all that a document was read from."""
 
 import os
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import blake2b
@@ -23,9 +24,19 @@ def read_bytes(path: str) -> bytes:
             data = b"" if size > limit else file.read(size + 1 if size else limit + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {(error.strerror or str(error)).lower()}") from None
-    if max(size, len(data)) > limit:
-        raise InputError(f"is larger than the limit of {limit // 1_000_000} MB")
+    refuse_beyond(limit, max(size, len(data)))
     return data
+
+
+def read_standard_input() -> str:
+    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1) if sys.stdin else b""
+    refuse_beyond(MAX_TEXT_BYTES, len(data))
+    return decode(data).text
+
+
+def refuse_beyond(limit: int, size: int) -> None:
+    if size > limit:
+        raise InputError(f"is larger than the limit of {limit // 1_000_000} MB")
 
 
 def digest(data: bytes) -> str:

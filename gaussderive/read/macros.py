@@ -29,7 +29,8 @@ _STRUCTURAL = re.compile(
 )
 # A body that programs TeX says less about the maths than the macro's name does.
 _PROGRAMMING = re.compile(
-    r"\\(?:[A-Za-z]*@[A-Za-z]|if(?!f\b)|If[A-Z]|expandafter|csname|mathpalette|mathchoice|halign|ooalign|setbox|sbox)"
+    r"\\(?:[A-Za-z]*@[A-Za-z]|if(?!f\b)|If[A-Z]|expandafter|csname"
+    r"|mathpalette|mathchoice|halign|ooalign|setbox|sbox)"
 )
 _LAST_CLOSER = re.compile(r"(\\end\{[^{}]*\}|\\[])]|\$\$)(?:\s|\\noindent|\\ignorespaces[a-z]*)*\Z")
 

@@ -1,0 +1,1 @@
+"""The command line. Only `main` is loaded at the start, and it loads only click."""

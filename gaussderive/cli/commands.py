@@ -1,0 +1,100 @@
+"""The `derive`, `prove`, `export` and `show` commands. Each loads only what it needs."""
+
+import os
+from collections.abc import Sequence
+
+from gaussderive.cli import streams
+from gaussderive.cli.main import UNUSABLE
+from gaussderive.cli.runs import checked, refuse_to_overwrite, tell_troubles
+from gaussderive.driver import library
+from gaussderive.driver.checking import Options, check_text
+from gaussderive.driver.outcome import failures
+from gaussderive.driver.paths import STDIN, STDIN_NAME
+from gaussderive.errors import InputError
+from gaussderive.read.document import Document
+from gaussderive.read.files import read_standard_input
+from gaussderive.results import Report, Verdict
+
+_STRICT = Options(strict=True)
+
+
+def derive(model: str, queries: Sequence[str], method: str | None, form: str, output: str | None) -> int:
+    from gaussderive.derivation.queries import answer
+
+    refuse_to_overwrite(output, [model])
+    document = _model(model)
+    for notice in document.notices:
+        streams.tell("notice", notice)
+    derivation = answer(document, queries, method)
+    if form == "text":
+        from gaussderive.report.derivation_terminal import print_derivation
+
+        streams.show(lambda console: print_derivation(derivation, console), output)
+    else:
+        from gaussderive.report.derivation_formats import render
+
+        streams.write(render(derivation, form), output)
+    return 0
+
+
+def _model(model: str) -> Document:
+    from gaussderive.read.documents import read_file, read_text
+
+    if model != STDIN and (
+        not os.path.exists(model) or (os.path.isdir(model) and model in library.bundled())
+    ):
+        return read_text(*library.bundled_text(model, "file or bundled derivation"))
+    try:
+        return read_file(STDIN_NAME, text=read_standard_input()) if model == STDIN else read_file(model)
+    except InputError as error:
+        raise InputError(f"{model}: {error}") from None
+
+
+def prove(formula: str, givens: Sequence[str], form: str) -> int:
+    from gaussderive.driver.proving import prove_formula
+
+    report = prove_formula(formula, givens)
+    if form == "text":
+        from gaussderive.report.terminal import print_proof
+
+        streams.show(lambda console: print_proof(report.steps, console, report))
+    else:
+        from gaussderive.report.json_output import render
+
+        streams.write(render(report), None)
+    return int(any(step.verdict is not Verdict.PROVED for step in report.steps))
+
+
+def export(paths: Sequence[str], fragment: bool, output: str | None, no_cache: bool, jobs: int | None) -> int:
+    from gaussderive.report.export import render
+
+    report = checked(paths, Options(with_premises=True), jobs, no_cache)
+    refuse_to_overwrite(output, [file.path for file in report.files])
+    unusable = tell_troubles(report)
+    if not all(file.error for file in report.files):
+        exported = render(
+            report, fragment=fragment, passes=lambda tex: _passes(check_text(tex, "export.tex", _STRICT))
+        )
+        streams.write(exported.text, output)
+        streams.tell("export", f"left out {exported.left_out} of {len(report.steps)} steps")
+    return UNUSABLE if unusable else 0
+
+
+def _passes(report: Report) -> bool:
+    return not any(any(failures(file, strict=True)) for file in report.files)
+
+
+def show(name: str) -> int:
+    from gaussderive.report.terminal import print_report
+
+    report = check_text(*library.bundled_text(name), _STRICT)
+    streams.show(lambda console: print_report(report, console, every_step=True, strict=True))
+    return int(not _passes(report))
+
+
+def list_derivations() -> int:
+    derivations = library.bundled()
+    width = max(map(len, derivations), default=0)
+    listing = "\n".join(f"{name:{width}}  {library.title(path)}" for name, path in derivations.items())
+    streams.show(lambda console: console.out(listing, highlight=False))
+    return 0

@@ -1,0 +1,108 @@
+"""Results go to standard output or a file, and all else to standard error, whatever either can encode."""
+
+import codecs
+import io
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
+
+from gaussderive.driver.writing import write_file
+from gaussderive.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_FILE_WIDTH = 100
+_IN_ASCII = {"−": "-", "×": "x", "·": "*", "…": "...", "∼": "~", "─": "-", "⁻": "^-", "ᵀ": "^T", "‖": "||"}
+
+
+def _spelled(character: str) -> str:
+    """A character for a terminal whose code page lacks it."""
+    name = unicodedata.name(character, "")
+    if character in _IN_ASCII:
+        return _IN_ASCII[character]
+    if greek := re.fullmatch(r"GREEK (CAPITAL|SMALL) LETTER (\w+)", name):
+        letter = greek[2].lower().replace("lamda", "lambda")
+        return letter.title() if greek[1] == "CAPITAL" else letter
+    if name.startswith("BOX") or "BRACKET" in name or "PARENTHESIS" in name:
+        return "|"
+    plain = unicodedata.normalize("NFKD", character)
+    return (
+        "".join(part if part.isascii() else _spelled(part) for part in plain) if plain != character else "?"
+    )
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)  # these streams are only written
+    return "".join(map(_spelled, error.object[error.start : error.end])), error.end
+
+
+codecs.register_error("gaussderive", _spell_out)
+
+
+@contextmanager
+def _writing(stream: TextIO) -> Iterator[TextIO]:
+    """A reader that goes away, as `head` does, is no error, and does not change the exit status."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="gaussderive")
+    try:
+        yield stream
+        stream.flush()
+    except OSError as error:
+        # What is still buffered would fail again when Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError) and stream is not sys.stderr:
+            raise InputError(f"the output cannot be written: {str(error.strerror).lower()}") from None
+
+
+def tell(kind: str, message: str) -> None:
+    from gaussderive.report.maths.characters import printable
+
+    with _writing(sys.stderr) as stream:
+        print(f"{kind}: {printable(message)}", file=stream)
+
+
+def write(text: str, output: str | None) -> None:
+    """Write a format that programs read, which is UTF-8 on every system."""
+    data = text.encode(errors="replace")
+    if output and output != "-":
+        write_file(output, data)
+    else:
+        with _writing(sys.stdout) as stream:
+            stream.buffer.write(data)
+
+
+def show(draw: Callable[["Console"], None], output: str | None = None) -> None:
+    """Write what people read, in colour only on a terminal."""
+    from rich.console import Console
+
+    to_file = output is not None and output != "-"
+    console = Console(file=io.StringIO(), width=_FILE_WIDTH, force_terminal=False) if to_file else Console()
+    with console.capture() as capture:
+        draw(console)
+    if to_file:
+        write(capture.get(), output)
+    else:
+        with _writing(sys.stdout) as stream:
+            stream.write(capture.get())
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[int, int], None] | None]:
+    """On a terminal, a count that rewrites its own line and is gone at the end."""
+    shown = ""
+
+    def count(done: int, total: int) -> None:
+        nonlocal shown
+        shown = f"checking: {done} of {total} documents" if total > 1 else "checking..."
+        print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield count if sys.stderr.isatty() else None
+    finally:
+        if shown:
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""Strings the stages together for whole runs: paths, workers, the cache, fixes and baselines."""

@@ -1,0 +1,92 @@
+"""Applies the safe repairs of a report to its files, or shows them as a diff."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from gaussderive.driver.notebook_edits import Splice, splices_in_json
+from gaussderive.driver.writing import write_file
+from gaussderive.errors import InputError
+from gaussderive.read.encoding import Decoded, as_source, decode
+from gaussderive.read.files import read_bytes
+from gaussderive.read.notebook import text_cells
+from gaussderive.results import Edit, FileReport, Report, Verdict
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
+
+def safe_edits(report: Report) -> dict[str, list[Edit]]:
+    """By file, the edits of every safe repair. One is taken whole, unless it crosses an earlier one."""
+    texts = {file.path: file.texts for file in report.files}
+    taken: dict[str, list[Edit]] = {}
+    for step in report.steps:
+        if step.verdict is not Verdict.WRONG or step.expected_wrong or not (step.fix and step.fix.safe):
+            continue
+        edits = [edit for edit in step.fix.edits if edit not in taken.get(edit.place.path, ())]
+        if all(
+            texts.get(edit.place.path, {}).get(edit.place.cell, "").startswith(edit.old, edit.place.start)
+            and edit.place.path in texts
+            and not any(_cross(edit, other) for other in taken.get(edit.place.path, ()))
+            for edit in edits
+        ):
+            for edit in edits:
+                taken.setdefault(edit.place.path, []).append(edit)
+    return taken
+
+
+def _cross(one: Edit, other: Edit) -> bool:
+    a, b = one.place, other.place
+    return a.cell == b.cell and (a.start == b.start or (a.start < b.end and b.start < a.end))
+
+
+def fix_file(file: FileReport, edits: list[Edit]) -> None:
+    """Change only the edited characters, whatever the file's encoding and line ends."""
+    try:
+        data = read_bytes(file.path)
+        saved = decode(data)
+        cells = [(None, saved.text)] if None in file.texts else text_cells(saved.text)
+        if {cell: as_source(text) for cell, text in cells} != file.texts:
+            raise InputError("has changed since it was checked")
+        fixed = saved.encode(_fixed_text(saved, edits))
+        if saved.encode(saved.text) != data:
+            raise InputError(f"would not survive being saved again as {saved.codec}")
+    except UnicodeEncodeError as error:
+        raise InputError(f"{file.path}: is not fixed: {error.encoding} cannot hold the repair") from None
+    except InputError as error:
+        raise InputError(f"{file.path}: is not fixed: it {error}") from None
+    write_file(file.path, fixed)
+
+
+def _fixed_text(saved: Decoded, edits: list[Edit]) -> str:
+    if edits[0].place.cell is not None:
+        return _spliced(saved.text, splices_in_json(saved.text, edits))
+    return _spliced(saved.text, _splices(saved.text, edits))
+
+
+def _splices(text: str, edits: Iterable[Edit]) -> list[Splice]:
+    line_end = re.search(r"\r\n?|\n", text)
+    ending = line_end[0] if line_end else "\n"
+    return [(edit.place.start, edit.place.end, re.sub(r"\r?\n", ending, edit.new)) for edit in edits]
+
+
+def _spliced(text: str, splices: Iterable[Splice]) -> str:
+    pieces, done = [], 0
+    for start, end, new in sorted(splices):
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def diff(report: Report) -> str:
+    """What `--fix` would do, as a unified diff. A notebook's is shown cell by cell."""
+    edits = safe_edits(report)
+    lines: list[str] = []
+    for file in report.files:
+        for cell, text in file.texts.items():
+            if here := [edit for edit in edits.get(file.path, ()) if edit.place.cell == cell]:
+                name = file.path if cell is None else f"{file.path}:cell {cell}"
+                fixed = _spliced(text, _splices(text, here))
+                lines += difflib.unified_diff(_LINE.findall(text), _LINE.findall(fixed), name, name)
+    return "".join(
+        line if line.endswith("\n") else line + "\n\\ No newline at end of file\n" for line in lines
+    )

@@ -1,0 +1,59 @@
+"""Checks documents in worker processes."""
+
+import multiprocessing
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from importlib import import_module
+
+from gaussderive.driver.checking import Checked, Options, check_file
+from gaussderive.read.files import Files
+from gaussderive.results import FileReport
+
+_run: tuple[Files, Options]  # set once in each worker
+
+
+def check_in_parallel(
+    paths: Sequence[str], files: Files, options: Options, workers: int
+) -> Iterator[tuple[str, Checked]]:
+    """Each path with its result, as they finish."""
+    for module in ("chardet", "gaussderive.read.documents", "gaussderive.repair.review"):
+        import_module(module)  # once, where the workers are forked, and not once in each
+    left = dict.fromkeys(paths)
+    for path, checked in _until_one_dies(paths, files, options, workers):
+        del left[path]
+        yield path, checked
+    # A worker that is killed takes the pool with it. Trying each file alone shows whose fault it was.
+    for path in left:
+        lost = Checked(
+            (FileReport(path, error="was not checked: its process died, perhaps for lack of memory"),), None
+        )
+        yield from list(_until_one_dies([path], files, options, 1)) or [(path, lost)]
+
+
+def _until_one_dies(
+    paths: Sequence[str], files: Files, options: Options, workers: int
+) -> Iterator[tuple[str, Checked]]:
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(files, options)) as pool:
+        try:
+            futures = {pool.submit(_work, path): path for path in paths}
+            for future in as_completed(futures):
+                yield futures[future], future.result()
+        except BrokenProcessPool:
+            return
+        except BaseException:  # Ctrl-C must not wait for a long document
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+def _start_worker(files: Files, options: Options) -> None:
+    global _run
+    _run = files, options
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _work(path: str) -> Checked:
+    return check_file(path, *_run)

@@ -1,0 +1,112 @@
+"""Checks all the documents that a command line reaches, each file once."""
+
+import os
+import re
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
+
+from gaussderive.driver.cache import Cache
+from gaussderive.driver.checking import Checked, Options, check_file
+from gaussderive.driver.paths import STDIN, STDIN_NAME, collect
+from gaussderive.errors import InputError
+from gaussderive.read.files import Files, read_bytes, read_standard_input
+from gaussderive.results import FileReport, Report
+
+Progress = Callable[[int, int], None]
+"""Is told how many documents are done, and how many there are."""
+
+_BYTES_WORTH_A_POOL = 20_000
+_MAY_INCLUDE = re.compile(rb"\\(?:input|Input|include(?!g)|sub[fi]|import)|\{include\}|\{\{< ?include|\0")
+
+
+def check_paths(
+    paths: Sequence[str],
+    options: Options,
+    *,
+    workers: int = 1,
+    use_cache: bool = True,
+    progress: Progress | None = None,
+) -> Report:
+    entries = collect(paths)
+    named = [entry for entry in entries if isinstance(entry, str) and entry != STDIN]
+    files = Files(named, filter(os.path.isdir, paths))
+    cache = Cache(files, options) if use_cache else None
+    results = {path: hit for path in named if cache and (hit := cache.get(path))}
+    documents = _outermost(named, results, files)
+    pending = {path: sum(map(_size, parts)) for path, parts in documents.items() if path not in results}
+    if progress and pending:
+        progress(0, len(pending))
+    with closing(_check_each(pending, files, options, workers)) as finished:
+        for done, (path, checked) in enumerate(finished, 1):
+            results[path] = checked
+            if cache:
+                cache.put(path, checked)
+            if progress:
+                progress(done, len(pending))
+    if cache and pending:
+        cache.prune()
+    results = {path: results[path] for path in documents}
+    if STDIN in entries:
+        results[STDIN] = check_file(STDIN_NAME, files, options, read_standard_input)
+    return _in_order(entries, results)
+
+
+def _outermost(named: list[str], cached: dict[str, Checked], files: Files) -> dict[str, list[str]]:
+    """The documents that no other includes, each with its files. A chapter is checked within its root."""
+    if len(named) < 2:
+        return {path: [path] for path in named}
+    parts: dict[str, list[str]] = {}
+    included: set[str] = set()
+    for path in sorted(named, key=lambda path: os.path.abspath(path).count(os.sep)):
+        if path not in included:
+            parts[path] = (
+                [file.path for file in cached[path].files] if path in cached else _files_of(path, files)
+            )
+            included.update(part for part in parts[path] if part != path)
+    return {path: parts[path] for path in named if path not in included}
+
+
+def _size(path: str) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
+def _files_of(path: str, files: Files) -> list[str]:
+    with suppress(InputError, RecursionError):  # the check itself reports these
+        if os.path.isfile(path) and _MAY_INCLUDE.search(read_bytes(path)):
+            from gaussderive.read.documents import read_file
+
+            return [source.path for source in read_file(path, files).sources]
+    return [path]
+
+
+def _check_each(
+    sizes: dict[str, int], files: Files, options: Options, workers: int
+) -> Generator[tuple[str, Checked], None, None]:
+    paths = list(sizes)
+    if workers < 2 or len(paths) < 2 or sum(sizes.values()) < _BYTES_WORTH_A_POOL:
+        yield from ((path, check_file(path, files, options)) for path in paths)
+        return
+    from gaussderive.driver.pool import check_in_parallel
+
+    longest_first = sorted(paths, key=lambda path: -sizes[path])
+    yield from check_in_parallel(longest_first, files, options, min(workers, len(paths)))
+
+
+def _in_order(entries: list[str | FileReport], results: dict[str, Checked]) -> Report:
+    """The files in the order of the command line. One that it did not name follows its root."""
+    holders: dict[str, FileReport] = {}
+    for checked in results.values():
+        for file in checked.files:
+            holders.setdefault(file.path, file)
+    named = {entry for entry in entries if isinstance(entry, str)}
+    ordered: dict[str, FileReport] = {}
+    for entry in entries:
+        if isinstance(entry, FileReport):
+            ordered[entry.path] = entry
+            continue
+        if entry in holders:
+            ordered[entry] = holders[entry]
+        for file in results[entry].files if entry in results else ():
+            if file.path not in named:
+                ordered.setdefault(file.path, holders[file.path])
+    return Report(tuple(ordered.values()))
