@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from gaussderive.driver.notebook_edits import Splice, splices_in_json
 from gaussderive.driver.writing import write_file
@@ -10,33 +10,35 @@ from gaussderive.errors import InputError
 from gaussderive.read.encoding import Decoded, as_source, decode
 from gaussderive.read.files import read_bytes
 from gaussderive.read.notebook import text_cells
-from gaussderive.results import Edit, FileReport, Report, Verdict
+from gaussderive.report.findings import texts_of
+from gaussderive.results import Edit, FileReport, Place, Report, Verdict
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 def safe_edits(report: Report) -> dict[str, list[Edit]]:
     """By file, the edits of every safe repair. One is taken whole, unless it crosses an earlier one."""
-    texts = {file.path: file.texts for file in report.files}
-    taken: dict[str, list[Edit]] = {}
+    texts = texts_of(report)
+    taken: dict[str, dict[Edit, None]] = {}
+    owners: dict[tuple[str, int | None, int], Edit] = {}
     for step in report.steps:
         if step.verdict is not Verdict.WRONG or step.expected_wrong or not (step.fix and step.fix.safe):
             continue
-        edits = [edit for edit in step.fix.edits if edit not in taken.get(edit.place.path, ())]
-        if all(
-            texts.get(edit.place.path, {}).get(edit.place.cell, "").startswith(edit.old, edit.place.start)
-            and edit.place.path in texts
-            and not any(_cross(edit, other) for other in taken.get(edit.place.path, ()))
-            for edit in edits
-        ):
+        edits = step.fix.edits
+        # An edit of what the settings declare lies in no file of the report.
+        in_report = all((edit.place.path, edit.place.cell) in texts for edit in edits)
+        claims = {position: edit for edit in edits for position in _positions(edit.place)}
+        if in_report and all(owners.get(position, edit) == edit for position, edit in claims.items()):
+            owners |= claims
             for edit in edits:
-                taken.setdefault(edit.place.path, []).append(edit)
-    return taken
+                taken.setdefault(edit.place.path, {})[edit] = None
+    return {path: list(edits) for path, edits in taken.items()}
 
 
-def _cross(one: Edit, other: Edit) -> bool:
-    a, b = one.place, other.place
-    return a.cell == b.cell and (a.start == b.start or (a.start < b.end and b.start < a.end))
+def _positions(place: Place) -> Iterator[tuple[str, int | None, int]]:
+    """The characters of a place and the gaps between them, counted in halves. An insertion holds its gap."""
+    halves = range(2 * place.start + 1, 2 * place.end) or [2 * place.start]
+    return ((place.path, place.cell, half) for half in halves)
 
 
 def fix_file(file: FileReport, edits: list[Edit]) -> None:

@@ -19,7 +19,8 @@ STATEMENTS = "theorem|lemma|proposition|corollary|definition|example|exercise|pr
 
 MAX_NOTICES = 200
 _FIRST_EXPANSION = 10 * MAX_FORMULA_EXPANSION  # what a document may expand before its own length earns more
-_EXPANSION_PER_CHARACTER = 200
+_EXPANSION_PER_CHARACTER = 30
+_MOST_EXPANSION_EARNED = 30_000_000
 
 _WORDS: dict[str, Literal["ignore", "reset", "expect wrong"]] = {
     "ignore": "ignore",
@@ -66,7 +67,7 @@ class _Reading:
 class Collector:
     def __init__(self) -> None:
         self.macros = Macros()
-        self.budget = Budget(_FIRST_EXPANSION)
+        self._budget = Budget(_FIRST_EXPANSION)
         self.sources: list[Source] = []
         self.muted = False  # in a preamble or a macro file, where only definitions and directives count
         self._items: list[Item] = []
@@ -75,7 +76,11 @@ class Collector:
 
     def add_source(self, source: Source) -> None:
         self.sources.append(source)
-        self.budget.left += _EXPANSION_PER_CHARACTER * min(len(source.text), MAX_FORMULA_EXPANSION)
+        self._budget.left += min(_EXPANSION_PER_CHARACTER * len(source.text), _MOST_EXPANSION_EARNED)
+
+    def allowance(self) -> Budget:
+        """For one formula, or one macro in running text, so that a runaway leaves enough for the others."""
+        return Budget(MAX_FORMULA_EXPANSION, self._budget)
 
     def prose(self, words: str) -> None:
         if not self.muted:
@@ -98,10 +103,7 @@ class Collector:
         unescape: Unescape | None = None,
         problem: str | None = None,
     ) -> None:
-        allowance = max(0, min(self.budget.left, MAX_FORMULA_EXPANSION))
-        budget = Budget(allowance)
-        formula = _Reading(source, display, unescape, self.macros, problem).formula(raw, budget)
-        self.budget.left -= allowance - budget.left
+        formula = _Reading(source, display, unescape, self.macros, problem).formula(raw, self.allowance())
         if formula.text.strip() and not self.muted:
             self._add(formula)
 

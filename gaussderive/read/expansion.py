@@ -37,8 +37,11 @@ class Cursor:
 @dataclass(slots=True)
 class Budget:
     left: int
+    whole: "Budget | None" = None  # of which this one is a part
 
     def spend(self, characters: int, name: str) -> None:
+        if self.whole:
+            self.whole.spend(characters, name)
         self.left -= characters
         if self.left < 0:
             raise ExpansionError(f"the macro {name} expands past the limit on macro expansion")

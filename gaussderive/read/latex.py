@@ -47,6 +47,7 @@ class LatexScanner:
         """`include` reads an input file in place, and `load` the macros of a local package."""
         self._source, self._out, self._include, self._load = source, out, include, load
         self._text, self._directives = without_comments(source.text)
+        self._budget = out.allowance()
 
     def scan(self) -> None:
         muted = self._out.muted
@@ -106,7 +107,7 @@ class LatexScanner:
                 cursor.at, parts = bare.end(), [bare[1]]
             else:
                 names = self._take(cursor, 2 if name in commands.IMPORTS else 1)
-                parts = [expand(part, out.macros, out.budget).text.strip().strip('"') for part in names]
+                parts = [expand(part, out.macros, out.allowance()).text.strip().strip('"') for part in names]
             self._include(self._source, offset, "/".join(part for part in parts if part))
         elif name in commands.PACKAGES:
             if name == r"\documentclass" and "\\begin{document}" in self._text:
@@ -173,7 +174,9 @@ class LatexScanner:
         elif macro.primitive:
             self._typeset(macro.body or name, cursor)
         else:
-            self._nested(call(name, macro, start, [cursor], self._out.budget), cursor)
+            if cursor.depth == 0:
+                self._budget = self._out.allowance()
+            self._nested(call(name, macro, start, [cursor], self._budget), cursor)
 
     def _inline(self, cursor: Cursor) -> None:
         body = INLINE_BODY.match(cursor.text.text, cursor.at)

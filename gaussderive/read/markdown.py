@@ -218,7 +218,8 @@ class MarkdownScanner:
         return closer.end()
 
     def _directive(self, start: int, end: int) -> None:
-        self._out.directive(self._text[start:end], lambda: self._scan(start, end))
+        words = self._text[start:end].rstrip()
+        self._out.directive(words, lambda: self._scan(start, start + len(words)))
 
     def _element(self, found: re.Match[str]) -> int:
         """An HTML element or a template's block, whose inside is code or bare maths."""

@@ -63,15 +63,21 @@ class Traced:
         text, starts, ends = self.text, list(self.starts), list(self.ends)
         for edit in sorted(edits, key=lambda edit: (edit.place.start, edit.place.end), reverse=True):
             start, end = edit.place.start, edit.place.end
-            if not text or start < self.starts[0] or end > self.ends[-1]:
+            if not self.text or start < self.starts[0] or end > self.ends[-1]:
                 continue
-            inside = [i for i in range(len(text)) if start <= starts[i] < end and ends[i] <= end]
-            first = inside[0] if inside else bisect_right(ends, start)
-            last = inside[-1] + 1 if inside else first
+            first, last = self._stretch(start, end)
             text = text[:first] + edit.new + text[last:]
             starts[first:last] = [start] * len(edit.new)
             ends[first:last] = [end] * len(edit.new)
         return Traced(text, starts, ends)
+
+    def _stretch(self, start: int, end: int) -> tuple[int, int]:
+        """The characters that came from a stretch of the source, or else the gap where they would stand."""
+        if isinstance(self.starts, range):
+            return start - self.starts[0], end - self.starts[0]
+        inside = [i for i, first in enumerate(self.starts) if start <= first < end and self.ends[i] <= end]
+        gap = bisect_right(self.ends, start)
+        return (inside[0], inside[-1] + 1) if inside else (gap, gap)
 
 
 def joined(pieces: Iterable[Traced]) -> Traced:
