@@ -48,7 +48,6 @@ _INLINE = re.compile(
     r"|https?://[!#%-;=?-~]++|\\(?:begin|end|label)\{[^{}\n]{0,99}+\}))"
 )
 _EMPHASIS = re.compile(r"[*\[\]]+|~~|(?<![^\W_])_++|_++(?![^\W_])|\\(?:emph|text(?:bf|it))\b|[{}]")
-_QUOTE_MARKS = re.compile(r"[ \t>]*+")
 _DIRECTIVE = re.compile(r"\s*+gaussderive\s*+:")
 _COMMENT_END = re.compile("-->")
 _EQUATION_LABEL = re.compile(r"[ \t]*+\([\w:.-]++\)(?=[ \t]*+(?:\n|\Z))")
@@ -59,6 +58,7 @@ _STATEMENT = re.compile(
     rf"[*_]{{1,3}}({STATEMENTS}|定理|引理|推论|命题|定义|例|习题)(?![a-z])", re.IGNORECASE
 )
 
+_LIKELY_OPENER = re.compile(r"(?<=[\s(])\$|\$[A-Za-z0-9\\]")
 _TEX_SIGN = re.compile(r"[\\^_=]")
 _WORDS = re.compile(r"[A-Za-z]{2} [a-z]{2,}+,? [a-z]{2}|[\u4e00-\u9fff]{2}")
 _PRICE = re.compile(r"\d[\d,.]*+[kKM]?(?:[,.;:)]? ++[A-Za-z]{2}|[ ,/–-]++\Z)")
@@ -163,7 +163,9 @@ class MarkdownScanner:
 
     def _dollar(self, start: int, end: int) -> int:
         body = INLINE_BODY.match(self._text, start, end)
-        if body is None or not self._text.startswith("$", body.end(), end) or _is_prose(body[0]):
+        assert body is not None  # the pattern matches the empty string
+        stray = _LIKELY_OPENER.match(self._text, body.end()) and _is_prose(body[0])
+        if stray or not self._text.startswith("$", body.end(), end):
             self._out.prose("$")
             return start
         self._formula(start, body.end(), display=False)

@@ -27,9 +27,9 @@ _FOLDERS = {
     "_layouts": ".html",
     "layouts/partials": ".html",
     "layouts/_partials": ".html",
-    "javascripts": ".js",
-    "_static": ".js",
+    **dict.fromkeys(("javascripts", "_static", "js", "assets/js", "static/js"), ".js"),
 }
+_LONGEST_SCRIPT = 50_000  # a longer one is a library, and its tables are not the author's
 
 _TABLE = re.compile(r"""(?:[Mm]acros|\bmath)["']?\]?[ \t]*+(?:=>|[:=])[ \t]*+(?P<braced>\{|[Dd]ict\()?""")
 _STRING = r"""(?:r|raw|String\.raw)?(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|`[^`\n]*+`)"""
@@ -47,7 +47,8 @@ def configurations(folder: str, files: Files) -> Iterator[str]:
     """The paths in one folder at which site generators keep such macros."""
     yield from (path for name in _FILES if files.exists(path := os.path.join(folder, name)))
     for name, suffix in _FOLDERS.items():
-        yield from files.listing(os.path.join(folder, name), suffix)
+        paths = files.listing(os.path.join(folder, name), suffix)
+        yield from (path for path in paths if os.path.getsize(path) <= _LONGEST_SCRIPT)
 
 
 def define_configured(text: str, macros: Macros) -> None:

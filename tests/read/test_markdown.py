@@ -79,6 +79,10 @@ def test_code_and_prices_hold_no_maths(text):
     assert formulas(text) == []
 
 
+def test_a_tight_pair_of_dollars_is_maths_even_if_it_reads_like_a_price():
+    assert formulas("$2 ab$ and $c$, $n 维向量$ 和 $d$") == ["2 ab", "c", "n 维向量", "d"]
+
+
 def test_double_backticks_are_maths_where_the_document_uses_them_so():
     assert formulas(r"Let ``A`` be ``\Sigma``.") == ["A", r"\Sigma"]
 

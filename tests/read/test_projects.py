@@ -10,10 +10,7 @@ from gaussderive.read.documents import read_file
 ROOT = "\\documentclass{book}\\usepackage{ours}\\input{macros}\\begin{document}%s\\end{document}"
 BOOK = {"ours.sty": r"\def\y{Y}", "macros.tex": r"\def\x{X}"}
 
-
-@pytest.fixture(autouse=True)
-def _in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 def test_inputs_are_read_in_place_from_the_roots_folder(tmp_path):
@@ -35,10 +32,10 @@ def test_inputs_are_read_in_place_from_the_roots_folder(tmp_path):
     assert document.notices == ("main.tex:1: the included file gone was not found, and is left out",)
 
 
-@pytest.mark.parametrize(("folder", "path"), [(".", "parts/a.tex"), ("parts", "a.tex")])
-def test_a_chapter_has_the_macros_that_its_root_has_on_reaching_it(tmp_path, monkeypatch, folder, path):
+@pytest.mark.parametrize(("cwd", "path"), [(".", "parts/a.tex"), ("parts", "a.tex")])
+def test_a_chapter_has_the_macros_that_its_root_has_on_reaching_it(tmp_path, monkeypatch, cwd, path):
     write(tmp_path, {**BOOK, "main.tex": ROOT % r"$1$\input{parts/a}\def\x{late}", "parts/a.tex": r"$\x\y$"})
-    monkeypatch.chdir(folder)
+    monkeypatch.chdir(cwd)
 
     assert formulas_of(read_file(path)) == ["XY"]
 
