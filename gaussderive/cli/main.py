@@ -1,7 +1,7 @@
 """The commands and their options. Each loads what it needs when it runs, so that `--help` is instant."""
 
+import atexit
 import gc
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -178,4 +178,5 @@ def show(name: str | None) -> int:
 def main() -> None:
     # A run builds millions of small objects that stay alive, and the usual collector would keep walking them.
     gc.set_threshold(100_000, 20, 100)
-    program(sys.argv[1:], prog_name="gaussderive")
+    atexit.register(gc.freeze)
+    program(prog_name="gaussderive")

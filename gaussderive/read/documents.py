@@ -14,7 +14,7 @@ from gaussderive.read.latex import LatexScanner
 from gaussderive.read.markdown import MarkdownScanner
 from gaussderive.read.notebook import text_cells
 from gaussderive.read.project import Project, find_project, upwards
-from gaussderive.read.roots import root_candidates
+from gaussderive.read.roots import has_input_line, root_candidates
 from gaussderive.read.site_macros import configurations, define_configured
 
 MAX_INCLUDE_DEPTH = 30
@@ -53,13 +53,13 @@ def _chapter_reader(path: str, text: str, project: Project, files: Files) -> "_R
         around = project if project.holds(root) else replace(project, folder=os.path.dirname(root))
         reader = _Reader(root, around, files, until=os.path.realpath(path))
         try:
-            reader.scan(root, files.text(root))
+            reader.scan(root, root_text := files.text(root))
         except InputError:
             continue
         except _Reached:
             return reader.starting_again(path)
-        # A root with a missing input may have been cut off from this chapter by just that file.
-        if chosen is None and reader.missed_input:
+        # The chapter's line may be commented out, or a missing input may be the one that leads to it.
+        if chosen is None and (reader.missed_input or has_input_line(root_text, path)):
             chosen = reader
     return chosen.starting_again(path) if chosen else _Reader(path, project, files)
 

@@ -45,6 +45,11 @@ def root_candidates(path: str, text: str, project: Project, files: Files) -> Ite
         yield from islice((root for root in naming + others if root != os.path.realpath(path)), 8)
 
 
+def has_input_line(root_text: str, chapter: str) -> bool:
+    stem = re.escape(os.path.splitext(os.path.basename(chapter))[0])
+    return re.search(rf"{_INPUT.pattern}.{{0,200}}[{{/]{stem}(?:\.tex)?\}}", root_text) is not None
+
+
 @lru_cache(maxsize=64)
 def _roots(paths: tuple[str, ...], contents: str) -> list[tuple[str, frozenset[str]]]:
     """The root files that input others, each with its words. `contents` keeps the memo fresh."""

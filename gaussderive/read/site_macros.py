@@ -19,7 +19,10 @@ _FILES = (
     "myst.yml",
     "conf.py",
     "make.jl",
+    "index.Rmd",
     "preamble.sty",
+    "preamble.tex",
+    "latexdefs.tex",
     ".vscode/settings.json",
 )
 _FOLDERS = {
@@ -34,7 +37,8 @@ _LONGEST_SCRIPT = 50_000  # a longer one is a library, and its tables are not th
 _TABLE = re.compile(r"""(?:[Mm]acros|\bmath)["']?\]?[ \t]*+(?:=>|[:=])[ \t]*+(?P<braced>\{|[Dd]ict\()?""")
 _STRING = r"""(?:r|raw|String\.raw)?(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|`[^`\n]*+`)"""
 _ENTRY = re.compile(
-    r"""(?P<gap>(?:[\s,]|(?:#|//).*+)*+)["':]?\\{0,2}(?P<name>[A-Za-z]++|\d)["']?[ \t]*+(?:=>|[:=])\s*+"""
+    r"""(?P<gap>(?:[\s,]++|(?:#|//).{0,200}+){0,30}+)"""
+    r"""["':]?\\{0,2}(?P<name>[A-Za-z]++|\d)["']?[ \t]*+(?:=>|[:=])\s*+"""
     rf"""(?:(?P<list>\[\s*+|-[ ])?(?P<body>{_STRING}|\\.*+)"""
     rf"""(?(list)(?:\s*+[,-]\s*+["']?(?P<count>\d)["']?(?:\s*+,\s*+(?P<default>{_STRING}))?)?(?:\s*+\])?))"""
 )

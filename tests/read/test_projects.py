@@ -40,6 +40,13 @@ def test_a_chapter_has_the_macros_that_its_root_has_on_reaching_it(tmp_path, mon
     assert formulas_of(read_file(path)) == ["XY"]
 
 
+@pytest.mark.parametrize("body", ["% \\include{parts/a}\n", r"\input{parts/missing}"])
+def test_a_chapter_that_its_root_does_not_reach_still_has_its_macros(tmp_path, body):
+    write(tmp_path, {**BOOK, "main.tex": ROOT % body, "parts/a.tex": r"$\x$"})
+
+    assert formulas_of(read_file("parts/a.tex")) == ["X"]
+
+
 def test_an_unrelated_root_lends_no_macros(tmp_path):
     write(tmp_path, {**BOOK, "main.tex": ROOT % "", "loose.tex": r"$\x$"})
 
