@@ -40,7 +40,7 @@ class Result(Report):
 
         # In a frame of its own, so that the page's style does not reach the notebook.
         style = "width: 100%; height: 36em; border: 0; resize: vertical"
-        page = escape(render(self))
+        page = escape(render(self, strict=self._strict))
         return f'<div><iframe title="gaussderive" style="{style}" srcdoc="{page}"></iframe></div>'
 
 

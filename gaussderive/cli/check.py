@@ -110,12 +110,14 @@ class Check:
                 lambda console: print_report(report, console, every_step=every_step, strict=self.strict),
                 self.output,
             )
-        elif self.form in ("github", "sarif"):
-            renderer = import_module(f"gaussderive.report.{self.form}")
-            streams.write(renderer.render(_without(report, known), strict=self.strict), self.output)
+        elif self.form == "json":
+            from gaussderive.report.json_output import render
+
+            streams.write(render(report), self.output)
         else:
-            renderer = import_module(f"gaussderive.report.{'json_output' if self.form == 'json' else 'html'}")
-            streams.write(renderer.render(report), self.output)
+            shown = report if self.form == "html" else _without(report, known)
+            renderer = import_module(f"gaussderive.report.{self.form}")
+            streams.write(renderer.render(shown, strict=self.strict), self.output)
 
 
 def _without(report: Report, steps: list[Step]) -> Report:

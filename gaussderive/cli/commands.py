@@ -13,6 +13,7 @@ from gaussderive.driver.paths import STDIN, STDIN_NAME
 from gaussderive.errors import InputError
 from gaussderive.read.document import Document
 from gaussderive.read.files import read_standard_input
+from gaussderive.report.findings import counted
 from gaussderive.results import Report, Verdict
 
 _STRICT = Options(strict=True)
@@ -76,7 +77,9 @@ def export(paths: Sequence[str], fragment: bool, output: str | None, no_cache: b
             report, fragment=fragment, passes=lambda tex: _passes(check_text(tex, "export.tex", _STRICT))
         )
         streams.write(exported.text, output)
-        streams.tell("export", f"left out {exported.left_out} of {len(report.steps)} steps")
+        tally = f"wrote {counted(exported.written, 'proved step')}, and left out {exported.unproved} unproved"
+        lost = f" and {exported.left_out} that cannot stand alone" if exported.left_out else ""
+        streams.tell("export", tally + lost)
     return UNUSABLE if unusable else 0
 
 

@@ -8,7 +8,6 @@ from contextlib import closing, suppress
 from gaussderive.driver.cache import Cache
 from gaussderive.driver.checking import Checked, Options, check_file
 from gaussderive.driver.paths import STDIN, STDIN_NAME, collect
-from gaussderive.errors import InputError
 from gaussderive.read.files import Files, read_bytes, read_standard_input
 from gaussderive.results import FileReport, Report
 
@@ -71,7 +70,7 @@ def _size(path: str) -> int:
 
 
 def _files_of(path: str, files: Files) -> list[str]:
-    with suppress(InputError, RecursionError):  # the check itself reports these
+    with suppress(Exception):  # the check itself meets it again, and reports it
         if os.path.isfile(path) and _MAY_INCLUDE.search(read_bytes(path)):
             from gaussderive.read.documents import read_file
 
