@@ -1,0 +1,1 @@
+"""A verdict for each step, from what the document has said before it."""

@@ -1,0 +1,1 @@
+"""From trees and prose to declarations, shapes and terms."""

@@ -1,0 +1,1 @@
+"""A formula as chains of relations between trees. What stays ambiguous on paper stays ambiguous here."""

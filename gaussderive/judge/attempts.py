@@ -1,0 +1,138 @@
+"""One reading of a question, put to the algebra."""
+
+from dataclasses import dataclass, field
+
+from gaussderive.algebra.claims import Claim, Decision, Fact, Outcome, Relation
+from gaussderive.algebra.decide import decide
+from gaussderive.algebra.latex import describe
+from gaussderive.algebra.terms import ShapeError, Term
+from gaussderive.judge.question import Comparison, Question
+from gaussderive.meaning.gather import Lens, Problem
+from gaussderive.meaning.knowledge import Definition, Premise
+from gaussderive.meaning.reading import Reading
+from gaussderive.meaning.shapes import Clash
+from gaussderive.results import Place
+from gaussderive.syntax.tree import Node, Unreadable
+
+_WRAPPERS = frozenset({"E", "cov", "integral", "call", "bigsum", "bigprod", "gradient", "entry", "prob"})
+
+
+@dataclass(eq=False)
+class Attempt:
+    """It ends in a decision, a clash of shapes, or something that could not be read."""
+
+    lens: Lens
+    sides: tuple[Node, ...] = ()
+    problem: Problem | None = None
+    reading: Reading | None = None
+    comparison: Comparison = (Relation.EQUAL, ())
+    claim: Claim | None = None
+    facts: list[Fact] = field(default_factory=list)
+    decision: Decision | None = None
+    failure: Clash | Unreadable | None = None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.decision and self.decision.outcome
+
+    @property
+    def holds(self) -> bool:
+        return self.outcome in (Outcome.PROVED, Outcome.TESTED)
+
+    @property
+    def doubt(self) -> Place | None:
+        """The latest unproved step that this rests on."""
+        entries = [entry for entry in self.problem.used if entry.doubt] if self.problem else []
+        return max(entries, key=lambda entry: entry.since).doubt if entries else None
+
+    def conditions(self) -> tuple[str, ...]:
+        assert self.reading and self.decision
+        reading, (relation, variables) = self.reading, self.comparison
+        found = [describe(fact) for fact in self.decision.conditions]
+        found += reading.randomness.assumptions
+        for entry in reading.problem.used:
+            if isinstance(entry, Definition) and (entry.adopted or entry.passing):
+                found.append(f"${entry.tex}$")
+            elif isinstance(entry, Premise) and not self.decision.conditions:
+                found.append(f"${entry.tex}$")
+        if relation is not Relation.EQUAL:
+            found.append(f"as a function of ${', '.join(variables)}$")
+        if "gradient" in self.sides[0].kinds | self.sides[1].kinds and self.lens.layout != "denominator":
+            found.append(
+                "Jacobians have a row for each output" if self.lens.layout == "mixed" else "numerator layout"
+            )
+        return tuple(dict.fromkeys(found + reading.inferred_shapes()))
+
+
+def read(question: Question, lens: Lens, sides: tuple[Node, ...] | None = None) -> Attempt:
+    attempt = Attempt(lens)
+    try:
+        attempt.sides = sides or question.sides(lens)
+        attempt.problem = Problem(attempt.sides, question.scope, lens)
+        attempt.reading = Reading(attempt.problem)
+    except (Clash, Unreadable) as failure:
+        attempt.failure = failure
+    return attempt
+
+
+class Decider:
+    """Decides readings, each different claim once."""
+
+    def __init__(self) -> None:
+        self._decisions: dict[tuple[Claim, tuple[Fact, ...]], Decision] = {}
+
+    def decided(
+        self, question: Question, read: Attempt, comparisons: list[Comparison] | None = None
+    ) -> Attempt:
+        """The first comparison that holds, or else the likeliest."""
+        reading = read.reading
+        if reading is None:
+            return read
+        attempts = []
+        for comparison in comparisons or question.comparisons(*read.sides):
+            attempt = Attempt(read.lens, read.sides, read.problem, reading, comparison)
+            attempts.append(attempt)
+            try:
+                attempt.claim = posed(reading, reading.terms[0], reading.terms[1], comparison)
+            except Unreadable as failure:
+                attempt.failure = failure
+                continue
+            attempt.facts = reading.facts(read.lens.customs)
+            key = attempt.claim, tuple(attempt.facts)
+            if key not in self._decisions:
+                self._decisions[key] = decide(attempt.claim, attempt.facts)
+            attempt.decision = self._decisions[key]
+            if attempt.holds:
+                return attempt
+        return next((attempt for attempt in attempts if attempt.decision), attempts[0])
+
+
+def posed(reading: Reading, lhs: Term, rhs: Term, comparison: Comparison) -> Claim:
+    relation, variables = comparison
+    if relation is Relation.UP_TO_CONSTANT and not lhs.is_scalar:
+        relation = Relation.EQUAL  # the C of a sum of matrices is a matrix
+    try:
+        claim = reading.claim(lhs, rhs, relation, variables if relation is not Relation.EQUAL else ())
+    except ShapeError as error:
+        raise Unreadable(str(error)) from None
+    is_vacuous = any(side.symbols.isdisjoint(claim.variables) for side in (claim.lhs, claim.rhs))
+    if relation is not Relation.EQUAL and is_vacuous:
+        raise Unreadable("cannot tell which variable the constant is free of")
+    return claim
+
+
+def inside(left: Node, right: Node) -> tuple[Node, Node] | None:
+    """What differs, where one integral, expectation or unknown function wraps both sides alike."""
+    found = None
+    while True:
+        left, right = left.bare, right.bare
+        if (left.kind, left.text, len(left.args)) != (right.kind, right.text, len(right.args)):
+            return found
+        differing = [(a, b) for a, b in zip(left.args, right.args, strict=True) if a.key != b.key]
+        if len(differing) != 1:
+            return found
+        is_body = differing[0][0] is left.args[0] or left.kind in ("call", "cov")
+        if left.kind in _WRAPPERS and (not is_body or left.kind == "prob"):
+            return found
+        found = differing[0] if left.kind in _WRAPPERS else found
+        left, right = differing[0]

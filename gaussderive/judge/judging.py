@@ -1,0 +1,190 @@
+"""The walk through a document that gives each sign its first verdict. Accusing is left to `repair`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import NamedTuple
+
+from gaussderive.algebra.claims import Outcome
+from gaussderive.judge import ledger
+from gaussderive.judge.attempts import Decider, read
+from gaussderive.judge.heads import head_of
+from gaussderive.judge.inquiry import Answer, inquire
+from gaussderive.judge.ledger import Link
+from gaussderive.judge.question import LAYOUTS, Question
+from gaussderive.judge.roles import Roles
+from gaussderive.meaning.knowledge import Definition, Scope
+from gaussderive.meaning.resolve import expression
+from gaussderive.meaning.statements import Side, Statement
+from gaussderive.meaning.survey import LOOKAHEAD, Survey
+from gaussderive.results import Place, Verdict
+from gaussderive.syntax.tree import Node, Unreadable
+from gaussderive.syntax.vocabulary import CLAIMS
+
+
+@dataclass(eq=False)
+class Judgement:
+    link: Link
+    question: Question
+    answer: Answer
+    before: "Judgement | None"  # the link before it in its chain
+    anchors: list[Side] = field(default_factory=list)  # other sides that its right side should equal
+
+
+class _Form(NamedTuple):
+    """The last thing that an expression was said to equal."""
+
+    side: Side
+    doubt: Place | None
+    section: int
+
+
+def judge(survey: Survey, strict: bool) -> list[Judgement]:
+    walk = _Walk(survey, strict)
+    return [judgement for at in range(len(survey.statements)) for judgement in walk.statement(at)]
+
+
+class _Walk:
+    def __init__(self, survey: Survey, strict: bool) -> None:
+        self.survey, self.strict, self.knowledge = survey, strict, survey.knowledge
+        self.layouts = {"denominator": LAYOUTS[:2], "numerator": LAYOUTS[2:]}.get(
+            survey.layout or "", LAYOUTS
+        )
+        self.forms: dict[str, _Form] = {}
+        self.ending: dict[Side, Judgement] = {}  # by its right side
+        self.entered_early: set[Statement] = set()
+
+    def meaning(self, side: Side) -> Node | None:
+        try:
+            return expression(side, self.knowledge.dialect)
+        except Unreadable:
+            return None
+
+    def statement(self, at: int) -> Iterator[Judgement]:
+        statement = self.survey.statements[at]
+        scope = Scope(self.knowledge, statement.where)
+        last = None
+        for index, sign in enumerate(statement.signs):
+            if sign.text in CLAIMS:
+                last = self.link(Link(statement, index), scope, at)
+                self.ending[last.link.right] = last
+                yield last
+        if last:
+            self.remember(last)
+
+    def link(self, link: Link, scope: Scope, at: int) -> Judgement:
+        before = self.ending.get(link.left) if not link.statement.spoken else None
+        head = before.question.head if before else link.left
+        question = Question(link.left, link.right, link.sign, scope, head, self.strict, (), self.layouts)
+        question = replace(question, late=tuple(self.late_definitions(link, at, scope)))
+        anchors = [earlier.link.left for earlier in islice(_chain(before), 3)]
+        if link.statement in self.entered_early and link.opens:
+            return Judgement(
+                link, question, Roles(link, question, self.survey, inquire).checked_definition(), None
+            )
+        form = self.form_of(link)
+        answer = Roles(link, question, self.survey, lambda asked: self.inquire(asked, form)).settle()
+        if answer.holds and answer.proof:
+            self.keep(answer, question)
+        return Judgement(link, question, answer, before, [form.side] if form else anchors)
+
+    def form_of(self, link: Link) -> _Form | None:
+        left = self.meaning(link.left) if link.opens and link.sign == "=" else None
+        form = self.forms.get(left.key) if left else None
+        return form if form and form.section == link.statement.where.section else None
+
+    def inquire(self, question: Question, form: _Form | None) -> Answer:
+        """A repeated left side stands for what it last equalled, as the left of a chain does."""
+        answer = inquire(question)
+        if answer.holds or form is None or (answer.proof and form.doubt is None):
+            return answer
+        onward = inquire(question.with_left(form.side))
+        if not onward.holds:
+            return answer
+        if form.doubt is None:
+            return onward
+        return Answer(
+            Verdict.OPEN,
+            "follows only from an earlier step that is not proved",
+            onward.proof,
+            form.doubt,
+            answer.attempts,
+        )
+
+    def keep(self, answer: Answer, question: Question) -> None:
+        """What a proof has settled: the "where" clauses that it used, and the layout of derivatives."""
+        assert answer.proof and answer.proof.problem
+        proof = answer.proof
+        for late in proof.lens.late:
+            if late in answer.proof.problem.used and late.statement not in self.entered_early:
+                late.since = question.scope.where.position
+                self.knowledge.define(late)
+                self.entered_early.add(late.statement)
+        if "gradient" in proof.sides[0].kinds | proof.sides[1].kinds and len(self.layouts) > 1:
+            others = (replace(proof.lens, layout=layout) for layout in self.layouts)
+            self.layouts = tuple(
+                lens.layout
+                for lens in others
+                if lens == proof.lens
+                or Decider().decided(question, read(question, lens, proof.sides)).outcome is Outcome.PROVED
+            )
+
+    def late_definitions(self, link: Link, at: int, scope: Scope) -> Iterator[Definition]:
+        """Those that follow in the same formula or in a "where" clause."""
+        statement = link.statement
+        own = head_of(left) if (left := self.meaning(statement.sides[0])) else None
+        taken = {own.name} if own else set()
+        for later in self.survey.statements[at + 1 : at + 1 + LOOKAHEAD]:
+            is_where = "where" in later.cues and later.where.section == statement.where.section
+            if (
+                later.formula is not statement.formula
+                and not is_where
+                and later.where.paragraph != statement.where.paragraph
+            ):
+                return
+            if "hence" in later.cues - statement.cues or "arrow" in later.cues or later.spoken:
+                return
+            if later.continues or later.signs[0].text not in ("=", ":=", r"\equiv"):
+                continue
+            left, right = self.meaning(later.sides[0]), self.meaning(later.sides[1])
+            head = head_of(left) if left else None
+            if (
+                head
+                and right
+                and head.name not in taken
+                and head.name not in right.names
+                and head.node.kind != "prob"
+            ):
+                taken.add(head.name)
+                is_defined = any(scope.latest(self.knowledge.definitions, head.name))
+                if (
+                    is_where
+                    or later.formula is statement.formula
+                    or not is_defined
+                    and later.cues & {"define"}
+                ):
+                    yield ledger.definition(Link(later, 0), head, later.sides[1], right)
+
+    def remember(self, last: Judgement) -> None:
+        links = list(_chain(last))
+        head, written = self.meaning(last.question.head), self.meaning(last.link.right)
+        if head is None or written is None or any(j.link.sign in (r"\sim", r"\propto") for j in links):
+            return
+        unsettled = [j for j in links if not j.answer.holds and j.answer.verdict is not Verdict.GIVEN]
+        doubt = (unsettled[-1].answer.caused_by or unsettled[-1].link.place) if unsettled else None
+        if not last.link.statement.spoken:
+            self.forms[head.key] = _Form(last.link.right, doubt, last.link.statement.where.section)
+        if doubt and not written.kinds & {"dots", "law"}:
+            entry = ledger.doubted(links[-1].link, head, last.link.right, written, doubt)
+            entry.since = last.link.statement.where.position + 1
+            if isinstance(entry, Definition):
+                self.knowledge.define(entry)
+            else:
+                self.knowledge.assume(entry)
+
+
+def _chain(judgement: Judgement | None) -> Iterator[Judgement]:
+    """The links of a chain, backwards."""
+    while judgement:
+        yield judgement
+        judgement = judgement.before

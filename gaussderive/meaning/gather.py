@@ -1,0 +1,291 @@
+"""The definitions, laws and premises that one step depends on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from gaussderive.meaning.knowledge import Definition, Entry, Mended, Premise, Scope, StatedLaw
+from gaussderive.syntax import names
+from gaussderive.syntax.tree import Node, Unreadable
+
+MAX_DEFINITIONS = 300
+MAX_PREMISES = 6
+PROBABILISTIC = frozenset({"E", "cov", "prob", "KL", "law"})
+Change = Mapping[str, names.Index]
+
+
+@dataclass(frozen=True)
+class Lens:
+    """One way to read a step. The defaults take only what the document has established."""
+
+    unfold: bool = True  # use definitions
+    reach: int = 0  # how many more time steps back the definitions may go
+    as_written: bool = False  # use no definition at another time than the one that it is written for
+    late: tuple[Definition, ...] = ()  # those of a later "where"
+    premises: int = 0  # how many of the latest premises on these symbols to assume
+    doubts: bool = False  # also use what was claimed and not shown
+    customs: bool = False
+    wide: bool = False  # operators reach as far as they can
+    layout: str = "denominator"
+    few_random: bool = False  # only what is said to be random is
+    any_density: bool = False  # densities are unknown functions
+    local: bool = False  # shapes stated in other sections do not count
+    size_letters: bool = False  # an unexplained n or d is the one size that has no name
+    mended: Mended = field(default_factory=dict)
+
+
+class Moments(NamedTuple):
+    """A stated law, for the indices in use."""
+
+    variable: Node
+    parts: dict[str, Node]  # by `StatedLaw.part`
+    given: tuple[Node, ...]
+    gaussian: bool
+    family: str
+
+
+def reindexed(expression: Node, change: Change) -> Node:
+    def rule(node: Node) -> Node | None:
+        if node.kind in ("bigsum", "bigprod") and node.args[1].text in change:
+            inner = {letter: index for letter, index in change.items() if letter != node.args[1].text}
+            return node.with_args([reindexed(node.args[0], inner), node.args[1], *node.args[2:]])
+        if node.kind == "name" and node.text in change:
+            letter, offset = change[node.text]
+            number = node.over("number", text=str(offset))
+            return node.over("sum", node.renamed(letter), number) if letter else number
+        return node.renamed(names.reindexed(node.text, change)) if node.kind == "name" else None
+
+    return expression.rewritten(rule) if change else expression
+
+
+def density_name(prob: Node) -> str:
+    """The name under which a stated `p(y | x)` is kept."""
+    targets, given = ([arg.key for arg in args] for args in (prob.args[:-1], prob.args[-1].args))
+    return (
+        f"{prob.text}[{sorted(targets)}|{sorted(given)}]".replace("_", ".")
+        .replace("^", ":")
+        .replace("(", "<")
+    )
+
+
+class Problem:
+    """Some expressions with all that they mention, directly or not."""
+
+    def __init__(self, roots: Sequence[Node], scope: Scope, lens: Lens) -> None:
+        self.scope, self.lens = scope, lens
+        self.definitions: dict[str, Node] = {}  # each after those that it uses
+        self.laws: list[Moments] = []
+        self.premises: list[tuple[Node, Node]] = []
+        self.used: dict[Entry, None] = {}
+        self.names: dict[str, None] = {}
+        self.binders: dict[str, tuple[Node, Node]] = {}  # each index of a sum, with its range
+        self.is_probabilistic = False
+        self.folded: dict[str, tuple[str, ...]] = {}  # beyond the reach in time, with the names behind each
+        self.hidden: dict[str, tuple[str, ...]] = {}  # defined in a way that is not understood, likewise
+        self._expansions: dict[Node, Node] = {}
+        self._calling: set[str] = set()
+        self._law_seen: set[str] = set()
+        self._window = _window(name for root in roots for name in root.names)
+        self.roots = [self.expand(root) for root in roots]
+        # Differentiating by a defined name treats it as the variable, not as its formula.
+        self._frozen = {name for root in self.roots for node in root.nodes for name in _variable_of(node)}
+        for root in self.roots:
+            self._visit(root)
+        self._add_premises()
+        while self.is_probabilistic and (
+            waiting := [name for name in self.names if name not in self._law_seen]
+        ):
+            for name in waiting:
+                self._add_law(name)
+
+    @property
+    def expressions(self) -> list[Node]:
+        laws = [node for law in self.laws for node in (law.variable, *law.parts.values())]
+        return [*self.roots, *self.definitions.values(), *laws, *(n for pair in self.premises for n in pair)]
+
+    @property
+    def primitives(self) -> list[str]:
+        return [name for name in self.names if name not in self.definitions]
+
+    def beneath(self, *expressions: Node) -> dict[str, None]:
+        """The names that expressions mention, directly or through definitions."""
+        found = dict.fromkeys(name for expression in expressions for name in expression.names)
+        pending = list(found)
+        for name in pending:
+            fresh = (
+                [n for n in self.definitions[name].names if n not in found]
+                if name in self.definitions
+                else []
+            )
+            found.update(dict.fromkeys(fresh))
+            pending += fresh
+        return found
+
+    def expand(self, expression: Node) -> Node:
+        """With the formula of each defined function, and of each stated density, in place of its call."""
+        if not self.lens.unfold or not expression.kinds & {"call", "prob"}:
+            return expression
+        return expression.rewritten(self._called)
+
+    def _called(self, node: Node) -> Node | None:
+        if node.kind not in ("call", "prob") or (node.kind == "prob" and self.lens.any_density):
+            return None
+        if node not in self._expansions:
+            self._expansions[node] = self._expansion(node)
+        return self._expansions[node]
+
+    def _expansion(self, node: Node) -> Node:
+        name = node.text if node.kind == "call" else density_name(node)
+        found = None if name in self._calling else self._definition(name)
+        args = [self.expand(arg) for arg in node.args] if node.kind == "call" else []
+        if found is None or len(self._expansions) > MAX_DEFINITIONS:
+            return node.with_args(args or node.args)
+        definition, change = found
+        body = reindexed(definition.body(self.lens.mended), change)
+        values = {p: arg for p, arg in zip(definition.parameters, args, strict=False) if arg.bare.text != p}
+        if values and self._hides(body, values):
+            return node.with_args(args)
+        self.used[definition] = None
+        self._calling.add(name)
+        body = self.expand(body).rewritten(
+            lambda part: values.get(part.text) if part.kind == "name" else None
+        )
+        self._calling.remove(name)
+        if len(body.nodes) > 20_000:
+            raise Unreadable("the functions expand to too long a formula")
+        return node.over("group", body)
+
+    def _hides(self, body: Node, parameters: Mapping[str, Node]) -> bool:
+        """Whether a parameter also acts through a defined name, an index or an entry, out of reach."""
+        inner = Problem([body], self.scope, Lens(late=self.lens.late))
+        behind = inner.beneath(*inner.definitions.values())
+        stems = {names.stem(name) for name in inner.names if name not in parameters and names.indices(name)}
+        indices = {index.letter for name in inner.names for index in names.indices(name)}
+        return any(p in behind or p in indices or (p in stems and p not in body.names) for p in parameters)
+
+    def _definition(self, name: str) -> tuple[Definition, Change] | None:
+        for definition in self.lens.late:
+            if definition.name == name:
+                return definition, {}
+        for definition, change in self.scope.latest(self.scope.knowledge.definitions, name, self.lens.doubts):
+            if change and self.lens.as_written:
+                continue
+            if definition.opaque and not change:
+                self.hidden[name] = definition.written.names
+                return None
+            if not definition.opaque and self._generalises(name, definition.body(self.lens.mended), change):
+                return definition, change
+        return None
+
+    def _generalises(self, name: str, body: Node, change: Change) -> bool:
+        """Whether what was said at one index is to be used at another."""
+        if not change:
+            return True
+        mentioned = {index.letter for inner in body.names for index in names.indices(inner)}
+        for letter, index in change.items():
+            if index.letter != letter and (index.letter not in self.binders or letter not in mentioned):
+                return False
+        behind = reindexed(body, change).names
+        for letter, (low, high) in _window(behind).items():
+            floor, ceiling = self._window.get(letter, (0, 0))
+            if letter in change and (low < floor - self.lens.reach or high > ceiling + self.lens.reach):
+                self.folded[name] = behind
+                return False
+        return True
+
+    def _visit(self, expression: Node) -> None:
+        if expression.kinds & {"bigsum", "bigprod"}:
+            for node in expression.nodes:
+                if node.kind in ("bigsum", "bigprod"):
+                    known = self.binders.get(node.args[1].text)
+                    if known is None or known[0].kind == "unnamed":
+                        self.binders[node.args[1].text] = node.args[2], node.args[3]
+        self.is_probabilistic |= bool(expression.kinds & PROBABILISTIC)
+        for name in expression.names:
+            self._mention(name)
+
+    def _mention(self, name: str) -> None:
+        if name in self.names:
+            return
+        self.names[name] = None
+        if len(self.used) > MAX_DEFINITIONS:
+            raise Unreadable(f"the step depends on more than {MAX_DEFINITIONS} definitions")
+        if not self.lens.unfold or name in self._frozen:
+            return
+        if name not in self.binders and (found := self._definition(name)) and not self._has_own_law(found[0]):
+            definition, change = found
+            self.used[definition] = None
+            body = self.expand(reindexed(definition.body(self.lens.mended), change))
+            self._visit(body)
+            self.definitions[name] = body
+        for whole, change in islice(self.scope.latest(self.scope.knowledge.wholes, name), 2):
+            whole_name = names.reindexed(whole.name, change)
+            if (current := self._definition(whole_name)) and current[0] is whole:
+                self._mention(whole_name)
+
+    def _has_own_law(self, definition: Definition) -> bool:
+        """A law that is assumed of a defined name makes it a primitive of the model."""
+        if not self.is_probabilistic or definition.written.bare.kind == "grid":
+            return False
+        laws = self.scope.latest(self.scope.knowledge.laws, definition.name)
+        return any(law.part == "law" and law.since >= definition.since for law, _ in laws)
+
+    def _add_premises(self) -> None:
+        if not self.lens.premises:
+            return
+        shelf = self.scope.knowledge.premises
+        found: dict[Premise, None] = {}
+        for name in list(self.names):
+            for premise in islice(shelf.exact(name, self.scope.where.position), MAX_PREMISES):
+                if self.scope.holds(
+                    premise, (*premise.other.names, *premise.written.names), self.lens.doubts
+                ):
+                    found[premise] = None
+        for premise in sorted(found, key=lambda entry: (entry.since, entry.sign))[-self.lens.premises :]:
+            self.used[premise] = None
+            left, right = map(self.expand, premise.sides(self.lens.mended))
+            self.premises.append((left, right))
+            self._visit(left)
+            self._visit(right)
+
+    def _add_law(self, name: str) -> None:
+        self._law_seen.add(name)
+        stated: dict[str, list[tuple[StatedLaw, Node, dict[str, Node]]]] = {}
+        for law, change in self.scope.latest(self.scope.knowledge.laws, name):
+            parts = law.moments(self.lens.mended)
+            is_pair = law.variable.kind == "list"
+            if self._generalises(name, law.variable.over("list", *parts.values()), change):
+                variable = reindexed(law.variable, change)
+                moved = {part: reindexed(node, change) for part, node in parts.items()}
+                moved["given"] = reindexed(variable.over("list", *law.given), change)
+                stated.setdefault(variable.key if is_pair else law.family, []).append((law, variable, moved))
+        for laws in stated.values():
+            latest, variable, _ = laws[0]
+            if any(
+                known.variable.key == variable.key and known.family == latest.family for known in self.laws
+            ):
+                continue
+            same = [(law, parts) for law, other, parts in laws if other.key == variable.key]
+            parts = {part: self.expand(node) for _, moved in reversed(same) for part, node in moved.items()}
+            self.used.update(dict.fromkeys(law for law, _ in same))
+            gaussian = (
+                any(law.part == "law" for law, _ in same) or "gaussian" in self.scope.describe(name).said
+            )
+            self.laws.append(Moments(variable, parts, parts.pop("given").args, gaussian, latest.family))
+            for node in (variable, *parts.values()):
+                self._visit(node)
+
+
+def _variable_of(node: Node) -> tuple[str, ...]:
+    return node.args[1].names if node.kind in ("gradient", "integral") else ()
+
+
+def _window(mentioned: Iterable[str]) -> dict[str, tuple[int, int]]:
+    """The least and greatest offset at which each index letter occurs."""
+    window: dict[str, tuple[int, int]] = {}
+    for name in mentioned:
+        for letter, offset in names.indices(name):
+            low, high = window.get(letter, (offset, offset))
+            window[letter] = min(low, offset), max(high, offset)
+    return window

@@ -1,0 +1,89 @@
+"""What can be said of an expectation or an integral that cannot be worked out: that it is linear."""
+
+from collections.abc import Callable, Iterable
+
+from gaussderive.algebra import terms
+from gaussderive.algebra.terms import Op, Term
+from gaussderive.gaussian.tidy import factors, plus, times, transposed, unnamed
+from gaussderive.syntax.tree import Unreadable
+
+MAX_PIECES = 400
+
+
+class Linear:
+    """An operator over some variables, written as `template` where `evaluate` cannot give its value."""
+
+    def __init__(
+        self,
+        template: str,
+        variables: Iterable[Term],
+        evaluate: Callable[[Term], Term | None],
+        kept: Iterable[Term] = (),
+    ) -> None:
+        self.template, self.evaluate, self.kept = template, evaluate, list(kept)
+        self.variables = frozenset(variables)
+        self.is_evaluated = True  # no part was left as an unknown
+        self._pieces = 0
+
+    def varies(self, term: Term) -> bool:
+        return not self.variables.isdisjoint(term.symbols)
+
+    def of(self, term: Term) -> Term:
+        self._pieces += 1
+        if self._pieces > MAX_PIECES:
+            raise Unreadable(f"an expectation or integral splits into more than {MAX_PIECES} pieces")
+        if (value := self.evaluate(term)) is not None:
+            return value
+        term = unnamed(term)
+        if term.op is Op.ADD:
+            return plus(*map(self.of, term.args))
+        if term.op in (Op.TRANSPOSE, Op.TRACE, Op.BLOCK):
+            return terms.with_args(term, [self.of(arg) for arg in term.args])
+        if term.op is Op.SUM and not any(map(self.varies, term.args[1:])):
+            return terms.with_args(term, [self.of(term.args[0]), *term.args[1:]])
+        return self._product(term) if term.op is Op.MUL else self._unknown(term)
+
+    def _product(self, term: Term) -> Term:
+        number, scalars, chain = factors(*(self._opened(arg) for arg in term.args))
+        if not number:
+            return terms.zero(*term.shape)
+        operands = [*scalars, *chain]
+        for at, operand in enumerate(operands):
+            if operand.op is Op.ADD and self.varies(operand):
+                spread = (times(*operands[:at], summand, *operands[at + 1 :]) for summand in operand.args)
+                return times(terms.number(number), plus(*map(self.of, spread)))
+        moving = [at for at, matrix in enumerate(chain) if self.varies(matrix)] or [0, -1]
+        middle = [*filter(self.varies, scalars), *chain[moving[0] : moving[-1] + 1]]
+        if len(middle) == len(operands) and number == 1:
+            return self._unknown(times(*middle)) if len(middle) > 1 else self._lone(middle[0])
+        fixed = [scalar for scalar in scalars if not self.varies(scalar)]
+        inner = self.of(times(*middle) if middle else terms.number(1))
+        value = times(terms.number(number), *fixed, *chain[: moving[0]], inner, *chain[moving[-1] + 1 :])
+        return value if value.shape == term.shape else times(value, terms.identity(term.rows))
+
+    def _lone(self, term: Term) -> Term:
+        """One factor. A scalar such as `aᵀXb` is itself a product, whose fixed ends come out."""
+        if term.op is not Op.MUL:
+            return self.of(term)
+        moving = [at for at, factor in enumerate(term.args) if self.varies(factor)]
+        if len(moving) == 1:
+            return terms.with_args(term, [self.of(f) if self.varies(f) else f for f in term.args])
+        return self._unknown(term)
+
+    def _opened(self, term: Term) -> Term:
+        if not self.varies(term):
+            return term
+        term = unnamed(term)
+        return transposed(self._opened(term.args[0])) if term.op is Op.TRANSPOSE else term
+
+    def _unknown(self, term: Term) -> Term:
+        self.is_evaluated = False
+        # The variables are bound, so the value is a function of copies that nothing outside can move.
+        copies = {variable: _copy(variable) for variable in self.variables}
+        return terms.apply(self.template, [terms.substitute(term, copies), *self.kept], *term.shape)
+
+
+def _copy(variable: Term) -> Term:
+    if variable.op is Op.APPLY:
+        return terms.apply(f"{{{variable.data}}}", variable.args, *variable.shape)
+    return terms.symbol(f"{{{variable.data}}}", *variable.shape)

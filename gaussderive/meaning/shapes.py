@@ -1,0 +1,518 @@
+"""The most general shapes that a problem's expressions can have.
+
+A product's shape depends on which factors are scalars, so it waits until that is known. When nothing more
+follows, one guess is made, the best founded first, and the waiting products are tried again.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from gaussderive.algebra.sizes import Size
+from gaussderive.meaning.declarations import extent_of, size_of
+from gaussderive.meaning.dimensions import Dim, Dimensions, Mismatch
+from gaussderive.meaning.gather import Problem
+from gaussderive.meaning.habits import Habit
+from gaussderive.syntax import names
+from gaussderive.syntax.parser import parse_text
+from gaussderive.syntax.tree import Node, Unreadable
+
+SQUARE_TRAITS = frozenset(
+    {
+        "symmetric",
+        "positive_definite",
+        "positive_semidefinite",
+        "invertible",
+        "idempotent",
+        "projector",
+        "square",
+    }
+    | {"lower_triangular", "upper_triangular", "diagonal"}
+)
+
+
+class Shape(NamedTuple):
+    rows: Dim
+    cols: Dim
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.rows.is_one and self.cols.is_one
+
+    @property
+    def is_array(self) -> bool:
+        return self.rows.root.wide or self.cols.root.wide
+
+    @property
+    def is_unknown(self) -> bool:
+        return not (self.is_array or self.is_scalar)
+
+
+class Clash(Exception):
+    """Two parts do not fit. The verb is one of add, subtract, multiply, equate, place and square."""
+
+    def __init__(self, verb: str, parts: Sequence[tuple[Node, str]], between_stated: bool) -> None:
+        super().__init__(verb)
+        self.verb, self.parts, self.between_stated = verb, parts, between_stated
+
+
+T = TypeVar("T")
+
+
+def multiplied(
+    arrays: Sequence[T],
+    is_row: Callable[[T], bool],
+    is_column: Callable[[T], bool],
+    join: Callable[[T, T], T],
+) -> tuple[list[T], T | None]:
+    """The runs such as `xᵀAy` that are scalars, and the product of the other factors."""
+    scalars: list[T] = []
+    suspended: list[T] = []
+    current: T | None = None
+    for at, factor in enumerate(arrays):
+        if (
+            current is not None
+            and is_row(factor)
+            and not is_column(current)
+            and any(map(is_column, arrays[at:]))
+        ):
+            suspended.append(current)
+            current = None
+        current = factor if current is None else join(current, factor)
+        if is_row(current) and is_column(current):
+            scalars.append(current)
+            current = suspended.pop() if suspended else None
+    for earlier in reversed(suspended):
+        current = earlier if current is None else join(earlier, current)
+    return scalars, current
+
+
+Part = tuple[Node, Shape]
+
+
+class _Waiting(NamedTuple):
+    node: Node
+    operands: list[Part]
+    result: Shape
+
+
+class Shapes:
+    def __init__(self, problem: Problem, equated: bool = True) -> None:
+        self.problem, self.scope = problem, problem.scope
+        self.dims = Dimensions()
+        self.scalar = Shape(self.dims.one, self.dims.one)
+        self.of_name: dict[str, Shape] = {}
+        self.of_node: dict[Node, Shape] = {}
+        self.inferred: list[str] = []  # the symbols with no stated shape and no definition
+        self.uses_far = False  # a shape was stated in another section, or of a relative
+        self._leaves: list[tuple[str, bool, Shape]] = []  # symbols and calls, and whether each is a capital
+        self._waiting: list[_Waiting] = []
+        self._grids: list[tuple[Node, list[Shape]]] = []
+        self._taken_for_arrays: set[Shape] = set()
+        self.families = {
+            names.family(name, self.scope.knowledge.dialect.indices)[0]
+            for name in (problem.names if problem.binders else ())
+            if any(index.letter in problem.binders for index in names.indices(name))
+        }
+        self._constrain(equated)
+        self._solve()
+
+    def _constrain(self, equated: bool) -> None:
+        problem = self.problem
+        for name, body in problem.definitions.items():
+            if body.kind == "sum" and (size := size_of(body)) and self._is_size_letter(name):
+                self.dims.equate(name, size)
+        for name, body in problem.definitions.items():
+            shape = self.shape(body)
+            self.same("equate", (body.over("name", text=name), self.name(name, body)), (body, shape))
+        for law in problem.laws:
+            second = law.parts.get("cov") or law.parts.get("raw")
+            if law.variable.kind != "list":
+                self._normal(law.variable, law.parts.get("E"), second)
+            elif second:
+                pair = Shape(*map(self._column, law.variable.args))
+                self.same("equate", (law.variable, pair), self.part(second))
+        for left, right in [*problem.premises, *([problem.roots] if equated else [])]:
+            self.same("equate", self.part(left), self.part(right))
+        for root in problem.roots:
+            self.shape(root)
+        laws = [root.bare for root in problem.roots]
+        if any(law.kind == "law" for law in laws) and all(
+            law.kind in ("law", "normal", "prob") for law in laws
+        ):
+            self._same_space(laws[0], laws[-1])
+
+    def _same_space(self, *laws: Node) -> None:
+        points = []
+        for law in laws:
+            stacked = law.args[:-1] if law.kind == "prob" else law.args[:1]
+            points.append(
+                (law.args[0], Shape(self.dims.combined([self._column(x) for x in stacked]), self.dims.one))
+            )
+        self.same("equate", *points)
+
+    def _is_size_letter(self, name: str) -> bool:
+        return name in self.scope.knowledge.dialect.size_letters
+
+    def key(self, name: str) -> str:
+        """All the members of a family that is summed over share one shape."""
+        template = names.family(name, self.scope.knowledge.dialect.indices)[0] if self.families else name
+        return template if template in self.families else name
+
+    def name(self, name: str, node: Node) -> Shape:
+        key = self.key(name)
+        if key not in self.of_name:
+            self.of_name[key] = self._declared(name)
+        shape = self.of_name[key]
+        if node.bold and node.kind == "name" and shape.is_unknown:
+            self.dims.widen(shape.rows)
+        return shape
+
+    def _declared(self, name: str) -> Shape:
+        described, dims = self.scope.describe(name), self.dims
+        said, is_capital = described.said, names.is_capital(name)
+        if name in self.problem.binders:
+            return self.scalar
+        if described.extent and (described.is_near or not self.problem.lens.local):
+            self.uses_far |= not described.is_near
+            rows, cols = described.extent
+            is_square = "vector" not in said and ("matrix" in said or bool(said & SQUARE_TRAITS))
+            shape = Shape(dims.stated(rows), dims.stated(cols or (rows if is_square else Size.of(1))))
+            return Shape(shape.cols, shape.rows) if "row" in said and not cols else shape
+        shape = Shape(Dim(), Dim())
+        if name in self.problem.definitions:
+            return shape
+        self.inferred.append(name)
+        below = names.subscript(name)
+        if "scalar" in said or ("positive" in said and not said & {"matrix", "vector"}):
+            return self.scalar
+        if "row" in said or below.endswith((r"\bullet", r"\cdot", ",:")):
+            shape = Shape(dims.one, Dim())
+            dims.widen(shape.cols)
+        elif said & SQUARE_TRAITS:
+            is_number = not is_capital and "matrix" not in said
+            shape = self.scalar if is_number else Shape(shape.rows, shape.rows)
+        elif ("vector" in said and "matrix" not in said) or not (is_capital or "matrix" in said):
+            shape = Shape(shape.rows, dims.one)
+        if said & {"vector", "matrix"}:
+            dims.widen(shape.rows)
+        self._leaves.append((name, is_capital, shape))
+        return shape
+
+    def part(self, node: Node) -> Part:
+        return node, self.shape(node)
+
+    def shape(self, node: Node) -> Shape:
+        if node not in self.of_node:
+            self.of_node[node] = self._shape(node)
+        return self.of_node[node]
+
+    def _shape(self, node: Node) -> Shape:
+        args, dims = node.args, self.dims
+        match node.kind:
+            case "name":
+                return self.name(node.text, node)
+            case "number" | "pi" | "const" | "unnamed":
+                return self.scalar
+            case "identity" | "zero":
+                return self._filler(node)
+            case "group" | "neg":
+                return self.shape(args[0])
+            case "sum":
+                first = self.part(args[0])
+                for arg in args[1:]:
+                    verb, term = ("subtract", arg.args[0]) if arg.kind == "neg" else ("add", arg)
+                    self.same(verb, first, self.part(term))
+                return first[1]
+            case "product" | "gradient":
+                return self._wait(node, [self.part(arg) for arg in args])
+            case "frac":
+                self._require_scalar(args[1])
+                return self.shape(args[0])
+            case "transpose":
+                rows, cols = self._array(args[0])
+                return Shape(cols, rows)
+            case "inverse" | "sqrt" | "power":
+                for exponent in args[1:]:
+                    self._require_scalar(exponent)
+                return self._square(args[0])
+            case "det" | "tr":
+                self._square(args[0])
+                if args[0].bare.kind == "name" and names.is_capital(args[0].bare.text):
+                    self._array(args[0])
+                return self.scalar
+            case "bars":
+                shape = self.shape(args[0])
+                if any(map(names.is_capital, args[0].names)) and not shape.cols.is_one:
+                    self._wait(node, [self.part(args[0])])
+                return self.scalar
+            case "norm":
+                self._array(args[0], force=False)
+                return self.scalar
+            case "log" | "exp":
+                self._require_scalar(args[0])
+                return self.scalar
+            case "grid":
+                return self._grid(node)
+            case "kron":
+                left, right = self._array(args[0]), self._array(args[1])
+                return Shape(*(dims.combined([a, b], "*") for a, b in zip(left, right, strict=True)))
+            case "vec":
+                return Shape(dims.combined(list(self._array(args[0])), "*"), dims.one)
+            case "entry":
+                rows, cols = self._array(args[0])
+                for unit, dim in zip(args[1:], (rows, cols), strict=False):
+                    self.of_node[unit] = Shape(dim, dims.one)
+                return self.scalar if len(args) == 3 else Shape(dims.one, cols)
+            case "normal" | "law":
+                point = args[0]
+                self._normal(point, args[-2], args[-1])
+                return self.scalar
+            case "prob" | "list" | "KL" | "relation":
+                for arg in args:
+                    self.shape(arg)
+                return self.scalar
+            case "E" | "integral":
+                self.shape(args[1])
+                return self.shape(args[0])
+            case "bigsum" | "bigprod":
+                for limit in args[1:]:
+                    self._require_scalar(limit)
+                if node.kind == "bigprod":
+                    self._require_scalar(args[0])
+                return self.shape(args[0])
+            case "cov":
+                self.shape(args[-1])
+                return Shape(self._column(args[0]), self._column(args[-2]))
+            case "call":
+                return self._call(node)
+        raise Unreadable(
+            "cannot read the dots" if node.kind == "dots" else f"cannot read a {node.kind} here",
+            (node.start, node.end),
+        )
+
+    def _filler(self, node: Node) -> Shape:
+        """An identity or a zero has the size that its subscript states, or any."""
+        try:
+            extent = extent_of(parse_text(node.text)) if node.text else None
+        except Unreadable:
+            extent = None
+        if node.kind == "zero":
+            is_stated = extent and extent[1]
+            return (
+                Shape(*(self.dims.stated(size) for size in extent if size))
+                if extent and is_stated
+                else Shape(Dim(), Dim())
+            )
+        side = self.dims.stated(extent[0]) if extent else Dim()
+        self.dims.widen(side)
+        return Shape(side, side)
+
+    def _call(self, node: Node) -> Shape:
+        for arg in node.args:
+            self.shape(arg)
+        if node.key not in self.of_name:
+            is_capital = (
+                names.is_capital(node.text) or sum(names.is_capital(a.text or "x") for a in node.args) > 1
+            )
+            self.of_name[node.key] = shape = Shape(Dim(), Dim() if is_capital else self.dims.one)
+            self._leaves.append((node.text, is_capital and (node.bold or len(node.args) > 1), shape))
+            if node.bold:
+                self.dims.widen(shape.rows)
+        return self.of_name[node.key]
+
+    def _grid(self, node: Node) -> Shape:
+        width, parts = int(node.text), [self.part(arg) for arg in node.args]
+        for at, part in enumerate(parts):
+            self.fit("place", parts[at - at % width], part, (0, 0))
+            self.fit("place", parts[at % width], part, (1, 1))
+        self._grids.append((node, [shape for _, shape in parts]))
+        rows, cols = [shape.rows for _, shape in parts[::width]], [shape.cols for _, shape in parts[:width]]
+        return Shape(self.dims.combined(rows), self.dims.combined(cols))
+
+    def _normal(self, point: Node, mean: Node | None, covariance: Node | None) -> None:
+        size = self._column(point)
+        if mean:
+            self.same("equate", self.part(point), self.part(mean))
+        if covariance:  # a scalar variance stands for that multiple of the identity
+            self._wait(
+                covariance.over("spread"), [self.part(covariance), (point, Shape(size, self.dims.one))]
+            )
+
+    def _array(self, node: Node, force: bool = True) -> Shape:
+        """Nobody transposes a lone letter that is a scalar."""
+        shape = self.shape(node)
+        is_lone = node.bare.kind in ("name", "call") or (
+            node.bare.kind == "sum" and "transpose" not in node.kinds
+        )
+        if force and is_lone and shape.is_unknown and not (node.bare.text in self.problem.definitions):
+            self.dims.widen(shape.rows)
+        return shape
+
+    def _column(self, node: Node) -> Dim:
+        self.fit("equate", self.part(node), (node, self.scalar), (1, 1))
+        return self.shape(node).rows
+
+    def _square(self, node: Node) -> Shape:
+        self.fit("square", self.part(node), self.part(node), (0, 1))
+        return self.shape(node)
+
+    def _require_scalar(self, node: Node) -> None:
+        self.same("scalar", self.part(node), (node, self.scalar))
+
+    def same(self, verb: str, first: Part, second: Part) -> None:
+        self.fit(verb, first, second, (0, 0), (1, 1))
+
+    def fit(self, verb: str, first: Part, second: Part, *sides: tuple[int, int]) -> None:
+        try:
+            for mine, theirs in sides:
+                self.dims.unify(first[1][mine], second[1][theirs])
+        except Mismatch as mismatch:
+            parts = [(node, r" \times ".join(map(self.dims.shown, shape))) for node, shape in (first, second)]
+            is_stated = mismatch.between_stated or all("?" not in shown for _, shown in parts)
+            raise Clash(verb, parts, is_stated) from None
+
+    def _wait(self, node: Node, operands: list[Part]) -> Shape:
+        waiting = _Waiting(node, operands, Shape(Dim(), Dim()))
+        if node.kind == "product":
+            for factor, shape in operands:
+                name = factor.bare.text if factor.bare.kind == "name" else "x"
+                if shape.is_unknown and names.is_capital(name) and name not in self.problem.definitions:
+                    self._guess(name, True, shape)
+        if not self._advance(waiting):
+            self._waiting.append(waiting)
+        return waiting.result
+
+    def _is_unknown(self, shape: Shape) -> bool:
+        return shape.is_unknown and shape not in self._taken_for_arrays
+
+    def _advance(self, waiting: _Waiting) -> bool:
+        node, operands, result = waiting
+        if node.kind == "product" and any(factor.bare.kind == "zero" for factor, _ in operands):
+            return True
+        if any(self._is_unknown(shape) for _, shape in operands[: 1 if node.kind == "spread" else None]):
+            return False
+        first, last = operands[0], operands[-1]
+        if node.kind == "bars":
+            if not first[1].cols.is_one:
+                self._square(first[0])
+        elif node.kind == "spread":
+            if not first[1].is_scalar:
+                self.fit("equate", first, last, (0, 0), (1, 0))
+        else:
+            shape = self._product(operands) if node.kind == "product" else self._gradient(first, last)
+            self.same("equate", (node, shape), (node, result))
+        return True
+
+    def _product(self, operands: list[Part]) -> Shape:
+        def join(left: Part, right: Part) -> Part:
+            self.fit("multiply", left, right, (1, 0))
+            span = Node("product", [left[0], right[0]], left[0].start, right[0].end)
+            return span, Shape(left[1].rows, right[1].cols)
+
+        arrays = [part for part in operands if not part[1].is_scalar]
+        _, rest = multiplied(arrays, lambda part: part[1].rows.is_one, lambda part: part[1].cols.is_one, join)
+        return rest[1] if rest else self.scalar
+
+    def _gradient(self, function: Part, variable: Part) -> Shape:
+        layout = self.problem.lens.layout
+        if variable[1].is_scalar:
+            return function[1]
+        if function[1].is_scalar:
+            return Shape(*reversed(variable[1])) if layout == "numerator" else variable[1]
+        is_row = function[1].rows.is_one
+        inputs, outputs = self._column(variable[0]), function[1].cols if is_row else self._column(function[0])
+        return Shape(inputs, outputs) if layout == "denominator" or is_row else Shape(outputs, inputs)
+
+    def _guess(self, name: str, is_capital: bool, shape: Shape) -> None:
+        habit = self.scope.knowledge.habits.kind(self.scope.where.section, name)
+        if self._is_size_letter(name) and habit != Habit.ARRAY:
+            habit = Habit.SCALAR
+        if habit == Habit.SCALAR:
+            self._make_scalar(shape)
+        elif habit == Habit.ARRAY or is_capital:
+            self.dims.widen(shape.rows)
+
+    def _make_scalar(self, shape: Shape) -> None:
+        for dim in shape:
+            self.dims.unify(dim, self.dims.one)
+
+    def _guesses(self) -> Iterator[None]:
+        """Make one guess before each yield."""
+        for capitals in (False, True):
+            for name, is_capital, shape in self._leaves:
+                if is_capital == capitals and shape.is_unknown:
+                    self._guess(name, is_capital, shape)
+                    yield
+        for rule in (self._scales_an_array, self._ends_a_product, self._carries_the_shape):
+            for waiting in list(self._waiting):
+                while waiting.node.kind == "product" and rule(waiting):
+                    yield
+        for node, entries in sorted(self._grids, key=lambda grid: grid[0].text == "1"):
+            for entry, shape in zip(node.args, entries, strict=True):
+                if shape.is_unknown and entry.kind == "name" and node.text == "1":
+                    self.dims.widen(shape.rows)
+                    yield
+        for _, _, shape in self._leaves:
+            if shape.is_unknown:
+                self._make_scalar(shape)
+                yield
+        for waiting in list(self._waiting):
+            self._taken_for_arrays.update(shape for _, shape in waiting.operands)
+            yield
+
+    def _loose(self, waiting: _Waiting) -> list[int]:
+        """The factors that could as well be scalars as columns."""
+        return [
+            at for at, (_, shape) in enumerate(waiting.operands) if shape.is_unknown and shape.cols.is_one
+        ]
+
+    def _scales_an_array(self, waiting: _Waiting) -> bool:
+        """A column cannot stand before a matrix or another column, nor end a product that is a matrix."""
+        shapes = [shape for _, shape in waiting.operands]
+        for at in self._loose(waiting):
+            after = next((shape for shape in shapes[at + 1 :] if shape.is_array), None)
+            before = next((shape for shape in reversed(shapes[:at]) if shape.is_array), None)
+            closes_a_form = (
+                before and not before.cols.is_one and any(s.is_array and s.rows.is_one for s in shapes[:at])
+            )
+            is_blocked = not after.rows.is_one if after else waiting.result.cols.root.wide
+            if (is_blocked and not closes_a_form) or (before and before.cols.is_one):
+                self._make_scalar(shapes[at])
+                return True
+        return False
+
+    def _ends_a_product(self, waiting: _Waiting) -> bool:
+        shapes = [shape for _, shape in waiting.operands]
+        for at in self._loose(waiting):
+            before = next((shape for shape in reversed(shapes[:at]) if shape.is_array), None)
+            if before and before.cols.is_one:
+                self._make_scalar(shapes[at])
+            elif before or any(shape.is_array and shape.rows.is_one for shape in shapes[at + 1 : at + 2]):
+                self.dims.widen(shapes[at].rows)
+            if not shapes[at].is_unknown:
+                return True
+        return False
+
+    def _carries_the_shape(self, waiting: _Waiting) -> bool:
+        """In `a x`, known to be a vector, it is the last letter that is one."""
+        loose = self._loose(waiting)
+        if not loose or not waiting.result.is_array or any(shape.is_array for _, shape in waiting.operands):
+            return False
+        self.dims.widen(waiting.operands[loose[-1]][1].rows)
+        return True
+
+    def _solve(self) -> None:
+        self._propagate()
+        for _ in self._guesses():
+            self._propagate()
+        try:
+            self.dims.settle()
+        except Mismatch as mismatch:
+            whole = self.problem.roots[-1]
+            raise Clash("partition", [(whole, "")], mismatch.between_stated) from None
+
+    def _propagate(self) -> None:
+        count = len(self._waiting) + 1
+        while 0 < len(self._waiting) < count:
+            count = len(self._waiting)
+            self._waiting = [waiting for waiting in self._waiting if not self._advance(waiting)]

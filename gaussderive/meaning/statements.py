@@ -1,0 +1,186 @@
+"""A document as sentences, and its formulas as statements that know what the prose round them says."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gaussderive.meaning.phrases import BREAK, STOP, Phrase, phrases
+from gaussderive.read.document import Directive, Document, Formula, Heading, Prose
+from gaussderive.results import Place
+from gaussderive.syntax.chains import Chain, split_chains
+from gaussderive.syntax.parser import parse
+from gaussderive.syntax.tokens import Token
+from gaussderive.syntax.tree import Node, Unreadable
+
+MAX_FORMULA_LENGTH = 200_000
+_ARROW = Phrase(cues="arrow")
+
+
+@dataclass(eq=False)
+class Side:
+    """What stands on one side of a sign. It has a tree or a problem."""
+
+    formula: Formula
+    start: int
+    end: int
+    tree: Node | None = None
+    problem: Unreadable | None = None
+    spoken: str = ""  # its LaTeX, if it was said in words
+    readings: dict[bool, Node] = field(default_factory=dict)  # by whether operators reach far
+
+    @property
+    def tex(self) -> str:
+        return self.formula.text[self.start : self.end]
+
+    @property
+    def place(self) -> Place:
+        return self.formula.place(self.start, self.end)
+
+    @property
+    def typed(self) -> str:
+        place = self.place
+        return self.formula.source.text[place.start : place.end]
+
+    @property
+    def name(self) -> str | None:
+        return self.tree.text if self.tree and self.tree.kind == "name" else None
+
+
+class Sign(NamedTuple):
+    text: str
+    place: Place
+
+
+class Where(NamedTuple):
+    """When in a document something is said. An epoch runs from one `reset` to the next."""
+
+    position: int
+    paragraph: int
+    section: int
+    epoch: int
+
+
+@dataclass(eq=False)
+class Statement:
+    """A chain of relations, or a lone expression."""
+
+    formula: Formula
+    where: Where
+    sides: list[Side]
+    signs: list[Sign]
+    cues: set[str] = field(default_factory=set)
+    directive: str = ""
+    continues: bool = False  # its first side ends an earlier statement
+    spoken: bool = False  # said in words: "its covariance is S"
+
+    @property
+    def name(self) -> str | None:
+        return None if self.continues else self.sides[0].name
+
+
+Sentence = list[Phrase | Statement]
+
+
+def sides_of(formula: Formula, chain: Chain) -> Iterator[Side]:
+    for at, tokens in enumerate(chain.sides):
+        extent: Sequence[Token] = tokens or chain.signs[max(at - 1, 0) :][:1]
+        side = Side(formula, min(t.start for t in extent), max(t.end for t in extent))
+        try:
+            side.tree = parse(tokens)
+        except Unreadable as problem:
+            side.problem = problem
+        yield side
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.sentences: list[Sentence] = [[]]
+        self.where = Where(0, 0, 0, 0)
+        self.cues: set[str] = set()
+        self.directive = ""
+        self.last: Statement | None = None  # the latest chain, or displayed expression
+        self.at_break = self.after_display = False
+
+    def hear(self, phrase: Phrase) -> None:
+        if phrase == BREAK:
+            self.at_break = not self.after_display  # a display stands in the middle of its sentence
+            return
+        if self.at_break:
+            self.end_sentence(new_paragraph=True)
+        self.after_display = False
+        if phrase == STOP:
+            self.end_sentence()
+            return
+        self.sentences[-1].append(phrase)
+        if phrase.cues in ("hence", "arrow"):
+            self.cues = self.cues & {"denied", "approximate"} | {"hence", phrase.cues}
+        elif phrase.cues:
+            self.cues = self.cues - {"hence", "arrow"} | {phrase.cues}
+        if phrase.cues == "denied" and self.last and self.last.where.paragraph == self.where.paragraph:
+            self.last.cues.add("denied")
+
+    def end_sentence(self, new_paragraph: bool = False) -> None:
+        if self.sentences[-1]:
+            self.sentences.append([])
+        self.cues, self.at_break = set(), False
+        self.where = self.where._replace(paragraph=self.where.paragraph + new_paragraph)
+
+    def begin_section(self, forget: bool = False) -> None:
+        self.end_sentence(new_paragraph=True)
+        self.where = self.where._replace(section=self.where.section + 1, epoch=self.where.epoch + forget)
+        self.last = None
+
+    def read(self, formula: Formula) -> None:
+        if self.at_break and not formula.display:
+            self.end_sentence(new_paragraph=True)
+        self.at_break = False
+        directive, self.directive = self.directive, ""
+        if directive == "ignore" or not formula.text.strip():
+            return
+        try:
+            if formula.problem or len(formula.text) > MAX_FORMULA_LENGTH:
+                raise Unreadable(formula.problem or f"the formula has over {MAX_FORMULA_LENGTH} characters")
+            chains = split_chains(formula.text)
+        except Unreadable as problem:
+            whole = Side(formula, 0, len(formula.text), problem=problem)
+            at = max(formula.text.find("="), 0)
+            self.state(formula, [whole, whole], [Sign("=", formula.place(at, at + 1))], directive)
+            return
+        for chain in chains:
+            for phrase in [_ARROW] if r"\implies" in chain.words else phrases(chain.words):
+                self.hear(phrase)
+            if chain.signs or chain.sides[0]:
+                signs = [Sign(sign.text, formula.place(sign.start, sign.end)) for sign in chain.signs]
+                self.state(formula, list(sides_of(formula, chain)), signs, directive, not chain.sides[0])
+        self.after_display = formula.display
+
+    def state(
+        self, formula: Formula, sides: list[Side], signs: list[Sign], directive: str, continues: bool = False
+    ) -> None:
+        self.where = self.where._replace(position=self.where.position + 1)
+        statement = Statement(formula, self.where, sides, signs, set(self.cues), directive)
+        if continues and self.last:
+            statement.continues, sides[0] = True, self.last.sides[-1]
+        self.sentences[-1].append(statement)
+        is_remark = self.last is not None and self.last.formula is formula and not signs
+        is_aside = self.last is not None and self.last.formula.display and not formula.display
+        if (signs or formula.display) and not is_remark and not (is_aside and not signs):
+            self.last = statement
+
+
+def sentences_of(document: Document) -> list[Sentence]:
+    reader = _Reader()
+    for item in document.items:
+        match item:
+            case Prose(text):
+                for phrase in phrases(text):
+                    reader.hear(phrase)
+            case Heading():
+                reader.begin_section()
+            case Directive("reset"):
+                reader.begin_section(forget=True)
+            case Directive(word):
+                reader.directive = word
+            case Formula():
+                reader.read(item)
+    return reader.sentences

@@ -1,0 +1,284 @@
+"""Which false steps are slips, and where each was made. One slip is reported once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from gaussderive.judge.inquiry import Answer, inquire
+from gaussderive.judge.judging import Judgement
+from gaussderive.judge.question import Question
+from gaussderive.meaning.knowledge import Entry
+from gaussderive.meaning.statements import Side
+from gaussderive.meaning.survey import Survey
+from gaussderive.repair.evidence import is_evidence, rival_facts
+from gaussderive.repair.search import Mend, Searcher
+from gaussderive.results import Verdict
+from gaussderive.syntax.tree import Node
+
+NEARBY = 30  # steps within which one slip in a definition is looked for, and its effects counted
+
+
+@dataclass(eq=False)
+class Accusation:
+    witness: Judgement  # the step that fails because of the slip
+    failure: Answer
+    mend: Mend | None = None
+    is_safe: bool = False
+
+
+class Blame:
+    def __init__(self, survey: Survey, judgements: Sequence[Judgement]) -> None:
+        self.survey, self.judgements, self.searcher = survey, judgements, Searcher(survey)
+        self.mended: dict[Side, Node] = {}
+        self.blamed: dict[Side, Judgement] = {}
+        self.accusations: dict[Judgement, Accusation] = {}
+        self.hints: dict[Judgement, tuple[list[str], Mend | None]] = {}
+        self.of_sign = {(j.link.statement, j.link.at): j for j in judgements}
+        self.following = {j.before: j for j in judgements if j.before}
+        for at, judgement in enumerate(judgements):
+            if judgement not in self.accusations:
+                self.consider(at, judgement)
+
+    def consider(self, at: int, judgement: Judgement) -> None:
+        answer, question = judgement.answer, judgement.question
+        if answer.holds or not (answer.is_false or answer.caused_by):
+            return
+        if culprit := self.culprit(question, answer):
+            retried = inquire(question, self.mended)
+            if retried.proof:
+                return self.excuse(judgement, culprit)
+            answer = retried
+        if not answer.is_false or self.recovers(judgement):
+            return None
+        is_excused = bool(judgement.link.statement.cues & {"denied", "approximate"}) and not question.strict
+        if is_excused and not judgement.link.statement.directive:
+            return None
+        if (
+            answer.attempts[0].sides
+            and len(answer.attempts[0].sides) < 2
+            or (judgement.answer.verdict is Verdict.GIVEN and answer.clash and not answer.attempts[1:])
+        ):
+            return self.ill_shaped_given(at, judgement)
+        return self.investigate(at, judgement, answer)
+
+    def entries(self, answer: Answer) -> list[Entry]:
+        attempts = [*answer.attempts, *filter(None, [answer.proof])]
+        return list(dict.fromkeys(entry for a in attempts if a.problem for entry in a.problem.used))
+
+    def culprit(self, question: Question, answer: Answer) -> Judgement | None:
+        sides = [question.left, question.right, *(entry.side for entry in self.entries(answer))]
+        return next((self.blamed[side] for side in sides if side in self.blamed), None)
+
+    def excuse(self, judgement: Judgement, culprit: Judgement) -> None:
+        if judgement.answer.verdict is not Verdict.GIVEN:
+            message = f"holds once the error on line {culprit.link.place.line} is mended"
+            judgement.answer = Answer(Verdict.OPEN, message, caused_by=culprit.link.place)
+
+    def recovers(self, judgement: Judgement) -> bool:
+        """Whether the chain, having carried a slip along, here comes back to the right value."""
+        earlier, question = judgement.before, judgement.question
+        for _ in range(8):
+            if earlier is None:
+                break
+            if earlier in self.accusations:
+                if (
+                    earlier is judgement.before
+                    and inquire(question.with_left(earlier.link.left), self.mended).holds
+                ):
+                    self.excuse(judgement, earlier)
+                    return True
+                break
+            earlier = earlier.before
+        return False
+
+    def best(self, question: Question, answer: Answer, side: Side) -> tuple[Mend | None, Mend | None]:
+        """The first edit that is evidence of a slip, and the first of any kind."""
+        first = None
+        for mend in self.searcher.mends(question, answer, side, self.mended):
+            first = first or mend
+            if is_evidence(question, answer, mend, self.survey):
+                return mend, first
+        return None, first
+
+    def askings(self, judgement: Judgement, answer: Answer) -> Iterator[tuple[Question, Answer]]:
+        """The step as written, and its right side against what its left side last equalled."""
+        yield judgement.question, answer
+        for anchor in judgement.anchors[:1] if judgement.link.opens else ():
+            question = judgement.question.with_left(anchor)
+            if (other := inquire(question, self.mended)).is_false:
+                yield question, other
+            elif other.proof and anchor in self.blamed:
+                self.excuse(judgement, self.blamed[anchor])
+
+    def investigate(self, at: int, judgement: Judgement, answer: Answer) -> None:
+        strict, hint = judgement.question.strict, None
+        facts = [] if strict else rival_facts(answer)
+        for question, failure in self.askings(judgement, answer):
+            mend, first = self.best(question, failure, question.right)
+            hint = hint or first
+            if facts or (
+                not strict and question is not judgement.question and (facts := rival_facts(failure))
+            ):
+                break
+            if question is judgement.question and self.blame_elsewhere(at, judgement, failure, mend):
+                return
+            if mend:
+                is_safe = (
+                    self.is_supported(judgement) or self.best(question, failure, question.left)[0] is None
+                )
+                return self.accuse(judgement, Accusation(judgement, failure, mend, is_safe))
+        if judgement.answer.caused_by:
+            return None
+        if self.is_plainly_wrong(judgement, answer) and not facts:
+            return self.accuse(
+                judgement,
+                Accusation(
+                    judgement, answer, hint, hint is not None and len(answer.attempts[0].sides[1].nodes) > 3
+                ),
+            )
+        self.hints[judgement] = facts, hint
+        return None
+
+    def is_plainly_wrong(self, judgement: Judgement, answer: Answer) -> bool:
+        """Wrong with no need of an edit as evidence."""
+        first = answer.attempts[0]
+        if answer.clash:
+            return self.is_stated_clash(answer) or judgement.question.strict
+        is_exact = first.reading is not None and first.reading.builder.probability.is_evaluated
+        is_claim = judgement.answer.verdict is not Verdict.GIVEN
+        return judgement.question.strict and is_claim and is_exact and first in answer.refutations
+
+    def is_stated_clash(self, answer: Answer) -> bool:
+        """A clash between sizes that this section states, which no other reading avoids."""
+        first = answer.attempts[0]
+        if not (answer.clash and answer.clash.between_stated and first.problem):
+            return False
+        scope, parts = first.problem.scope, [node for node, _ in answer.clash.parts]
+        is_own = all(
+            any(
+                node.start >= side.start and node.end <= side.end and set(node.names) <= set(side.names)
+                for side in first.sides
+            )
+            for node in parts
+        )
+        is_near = all(entry.statement.where.section == scope.where.section for entry in first.problem.used)
+        is_stated = all(
+            scope.describe(name).is_near or not scope.describe(name).extent for name in first.problem.names
+        )
+        has_scalar = any(shown == r"1 \times 1" for _, shown in answer.clash.parts)
+        is_avoided = any(attempt.reading for attempt in answer.attempts if attempt.lens.unfold)
+        return is_own and is_near and is_stated and not has_scalar and not is_avoided
+
+    def is_supported(self, judgement: Judgement) -> bool:
+        """Whether there is reason to trust the left side over the right."""
+        before, after = judgement.before, self.following.get(judgement)
+        return (
+            before is None
+            or before.answer.holds
+            or before in self.accusations
+            or not (after and after.answer.holds)
+        )
+
+    def blame_elsewhere(self, at: int, judgement: Judgement, failure: Answer, own: Mend | None) -> bool:
+        """Blame the left side or a definition, if that explains more than the step's right side does."""
+        question, before = judgement.question, judgement.before
+        is_settled = before is not None and (before.answer.holds or before in self.accusations)
+        if own is None and not is_settled and not judgement.link.statement.spoken:
+            mend, _ = self.best(question, failure, question.left)
+            if mend:
+                is_its_definition = before is not None and before.answer.verdict is Verdict.GIVEN
+                self.accuse(
+                    before if before and is_its_definition else judgement,
+                    Accusation(judgement, failure, mend, True),
+                )
+                return True
+        for entry in self.suspect_entries(judgement, failure):
+            holder = self.of_sign[entry.statement, entry.sign]
+            users = self.users(at, entry)
+            failing = [j for j in users if j.answer.is_false and j is not judgement]
+            if own and not failing:
+                continue
+            mend, _ = self.best(question, failure, entry.side)
+            if mend and self.gain(mend, users) > (
+                self.gain(own, [judgement, *filter(None, [self.following.get(judgement)])]) if own else 0
+            ):
+                self.accuse(holder, Accusation(judgement, failure, mend, True))
+                self.excuse(judgement, holder)
+                return True
+        return False
+
+    def suspect_entries(self, judgement: Judgement, failure: Answer) -> list[Entry]:
+        section, found = judgement.question.scope.where.section, []
+        for entry in self.entries(failure):
+            holder = self.of_sign.get((entry.statement, entry.sign))
+            is_given = (
+                holder is not None and holder.answer.verdict is Verdict.GIVEN and holder is not judgement
+            )
+            is_near = entry.statement.where.section == section and entry.side not in (
+                judgement.link.left,
+                judgement.link.right,
+            )
+            if (
+                is_given
+                and is_near
+                and holder not in self.accusations
+                and len(entry.written.nodes) > 3
+                and entry.side.tree
+            ):
+                found.append(entry)
+        return sorted(found, key=lambda entry: -entry.statement.where.position)[:3]
+
+    def users(self, at: int, entry: Entry) -> list[Judgement]:
+        nearby = self.judgements[max(at - NEARBY, 0) : at + NEARBY]
+        return [
+            j
+            for j in nearby
+            if j.answer.verdict is not Verdict.GIVEN
+            and any(e.side is entry.side for e in self.entries(j.answer))
+        ]
+
+    def gain(self, mend: Mend, judgements: Sequence[Judgement]) -> int:
+        """How many more of these steps hold with an edit than without."""
+        mended = {**self.mended, mend.side: mend.edit.tree}
+        return sum(
+            bool(inquire(j.question, mended).proof) - bool(j.answer.proof) for j in islice(judgements, 12)
+        )
+
+    def ill_shaped_given(self, at: int, judgement: Judgement) -> None:
+        """A definition cannot be false, so its repair must come from a later step that uses it."""
+        side = judgement.link.right
+        if not judgement.answer.clash or self.culprit(judgement.question, judgement.answer):
+            return
+        for later in self.judgements[max(at - 3, 0) : at + NEARBY]:
+            if (
+                later is not judgement
+                and later.answer.is_false
+                and any(e.side is side for e in self.entries(later.answer))
+            ):
+                if (mend := self.best(later.question, later.answer, side)[0]) and self.is_own_clash(
+                    judgement
+                ):
+                    return self.accuse(judgement, Accusation(later, judgement.answer, mend, True))
+        if self.is_stated_clash(judgement.answer) or (
+            judgement.question.strict and self.is_own_clash(judgement)
+        ):
+            self.accuse(judgement, Accusation(judgement, judgement.answer))
+        return None
+
+    def is_own_clash(self, judgement: Judgement) -> bool:
+        clash, nodes = (
+            judgement.answer.clash,
+            {n for side in judgement.answer.attempts[0].sides for n in side.nodes},
+        )
+        return clash is not None and any(
+            part in nodes or part.args[-1:] and part.args[-1] in nodes for part, _ in clash.parts
+        )
+
+    def accuse(self, judgement: Judgement, accusation: Accusation) -> None:
+        self.accusations[judgement] = accusation
+        side = accusation.mend.side if accusation.mend else judgement.link.right
+        self.blamed[side] = judgement
+        if accusation.mend:
+            self.mended[side] = accusation.mend.edit.tree
+        if accusation.witness is not judgement and accusation.witness.answer.verdict is not Verdict.GIVEN:
+            self.excuse(accusation.witness, judgement)

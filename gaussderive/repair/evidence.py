@@ -1,0 +1,186 @@
+"""Whether an edit that mends a step shows it to be a slip, or a missing fact explains it as well."""
+
+from collections.abc import Iterator
+
+from gaussderive.algebra import terms
+from gaussderive.algebra.claims import Equal, Fact, Has, Property
+from gaussderive.algebra.latex import describe
+from gaussderive.algebra.screening import Screen
+from gaussderive.algebra.terms import Op
+from gaussderive.judge.attempts import Attempt
+from gaussderive.judge.inquiry import Answer
+from gaussderive.judge.question import Question
+from gaussderive.meaning.survey import Survey
+from gaussderive.repair.search import Mend
+from gaussderive.repair.values import is_fixed_by_model
+from gaussderive.syntax import names
+from gaussderive.syntax.tree import Node
+
+SHORT = 6  # symbols in all; so short an equation may well be a premise
+
+
+def _symbols(node: Node) -> int:
+    return sum(part.kind == "name" for part in node.nodes)
+
+
+def _flat(node: Node) -> list[str]:
+    return [part.text or part.kind for part in node.nodes if part.kind not in ("group", "product")]
+
+
+def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) -> bool:
+    attempt, edit = answer.attempts[0], mend.edit
+    proof = mend.answer.proof
+    if proof is None or proof.problem is None or attempt.problem is None:
+        return False
+    before, after = attempt.sides, question.sides(proof.lens)
+    is_fixed = any(
+        is_fixed_by_model(proof, side)
+        for side in proof.sides
+        if side.bare.kind in ("E", "cov", "prob", "KL", "log")
+    )
+    if edit.kind == "value":
+        return _speaks_of_model(attempt, proof)
+    if (
+        proof.reading
+        and not proof.reading.builder.probability.is_evaluated
+        and "prob" in before[0].kinds | before[1].kinds
+    ):
+        return False  # independence would explain any change of an unknown density
+    size = sum(map(_symbols, before))
+    is_tautology = _flat(after[0]) == _flat(after[1])
+    is_free = not any(name in attempt.problem.definitions for side in before for name in side.names)
+    if not is_fixed and ((size <= SHORT and is_tautology) or size < (4 if is_free else 3)):
+        return False
+    if is_fixed or mend.side not in (question.left, question.right):
+        return is_fixed or edit.kind in ("sign", "transpose", "script", "order", "number")
+    at = int(mend.side is question.right)
+    elsewhere = attempt.problem.beneath(before[1 - at])
+    stays = attempt.problem.beneath(before[at])
+    if edit.kind == "insert":  # or the letter was set to one
+        return edit.new in stays or answer.clash is not None
+    if edit.kind == "drop":
+        return not edit.old or edit.old in elsewhere
+    if edit.kind == "rename" and edit.old:
+        return _is_misnamed(edit.old, edit.new, before[at], attempt, set(elsewhere), survey)
+    return True
+
+
+def _speaks_of_model(attempt: Attempt, proof: Attempt) -> bool:
+    """A value that the model gives counts against a side in that model's symbols, in the same section."""
+    assert attempt.problem and proof.problem
+    section = attempt.problem.scope.where.section
+    is_near = any(entry.statement.where.section >= section - 1 for entry in proof.problem.used)
+    return is_near and set(attempt.problem.primitives) <= proof.problem.names.keys()
+
+
+def _is_misnamed(
+    old: str, new: str, side: Node, attempt: Attempt, elsewhere: set[str], survey: Survey
+) -> bool:
+    """Whether one name stands for another by mistake, rather than being a new name for it."""
+    assert attempt.problem
+    dialect = survey.knowledge.dialect
+    is_relative = names.letter(old) == names.letter(new)
+    timed = [
+        name for name in (old, new) if any(index.letter in dialect.indices for index in names.indices(name))
+    ]
+    if (
+        is_relative
+        and len(timed) == 1
+        and names.stem(old) == names.stem(new)
+        and not names.subscript(old if timed[0] is new else new)
+    ):
+        return False  # a dropped time index
+    own = [
+        name
+        for name in attempt.problem.beneath(side.over("name", text=old))
+        if name not in attempt.problem.definitions
+    ]
+    if old in elsewhere or (old in attempt.problem.definitions and set(own) <= elsewhere):
+        return True
+    is_rare = len(survey.uses.get(old, ())) <= 1 and old not in dialect.declared
+    is_declared = attempt.problem.scope.describe(old).is_near
+    return (
+        (is_relative and is_rare)
+        or (new in side.names and (is_relative or is_rare))
+        or (is_declared and attempt.reading is None)
+    )
+
+
+def rival_facts(answer: Answer) -> list[str]:
+    """Facts that the author may have left unsaid, any one of which makes the step true."""
+    attempts = [attempt for attempt in answer.refutations if attempt.lens.customs][:1] or answer.refutations[
+        :1
+    ]
+    found = []
+    for attempt in attempts:
+        assert attempt.claim
+        for facts in _plausible(attempt):
+            if Screen([*attempt.facts, *facts]).agrees(attempt.claim):
+                found.append(" and ".join(map(describe, facts)))
+                break
+    return found
+
+
+def _plausible(attempt: Attempt) -> Iterator[list[Fact]]:
+    assert attempt.reading and attempt.problem
+    problem, builder = attempt.problem, attempt.reading.builder
+    letters = {
+        name: term for name in problem.primitives if (term := builder.name(name)).op in (Op.SYMBOL, Op.APPLY)
+    }
+    square = {name: term for name, term in letters.items() if term.rows == term.cols and not term.is_scalar}
+    plain = {name: term for name, term in square.items() if not problem.scope.describe(name).said & _SHAPING}
+
+    def transposed(*trees: Node) -> set[str]:
+        return {
+            node.args[0].names[0]
+            for tree in trees
+            for node in tree.nodes
+            if node.kind == "transpose" and len(node.args[0].names) == 1 and _symbols(node) == 1
+        }
+
+    # An author who transposes a letter on both sides, or in a definition, does not take it to be symmetric.
+    oriented = transposed(problem.roots[0]) & transposed(problem.roots[1]) | transposed(
+        *problem.definitions.values()
+    )
+    symmetric: list[Fact] = [
+        Has(term, Property.SYMMETRIC) for name, term in plain.items() if name not in oriented
+    ]
+    yield from ([fact] for fact in symmetric)
+    if len(symmetric) > 1:
+        yield symmetric
+    covariances = {fact.term for fact in attempt.facts if isinstance(fact, Has)}
+    for name, term in letters.items():
+        if (
+            term.cols.number != 1
+            and term not in covariances
+            and name in transposed(*problem.expressions)
+            and _is_basis(name)
+        ):
+            yield [Has(term, Property.ORTHOGONAL)]
+    unshaped = [
+        name
+        for name in square
+        if name in attempt.reading.shapes.inferred and not _looks_like_array(name, attempt)
+    ]
+    if unshaped:
+        yield [
+            Equal(square[name], terms.mul(terms.symbol(f"{{{name}}}_0"), terms.identity(square[name].rows)))
+            for name in unshaped
+        ]
+
+
+_SHAPING = frozenset({"lower_triangular", "upper_triangular", "orthogonal"})
+
+
+def _is_basis(name: str) -> bool:
+    """The letters that authors keep for orthogonal matrices."""
+    return names.letter(name) in ("U", "V", "Q", "R", "P", "O", "E", r"\Gamma", "W", "T", "S")
+
+
+def _looks_like_array(name: str, attempt: Attempt) -> bool:
+    assert attempt.problem
+    return any(
+        root.kinds & {"transpose", "identity", "grid", "tr", "det", "inverse"}
+        or any(n.bold for n in root.nodes)
+        for root in attempt.problem.expressions
+    )

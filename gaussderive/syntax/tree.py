@@ -1,0 +1,84 @@
+"""The immutable trees that formulas are read into."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+
+class Unreadable(Exception):
+    """Some maths is not understood. The message says what, and the span says where, if it is known."""
+
+    def __init__(self, message: str, span: tuple[int, int] | None = None) -> None:
+        super().__init__(message)
+        self.span = span
+
+
+class Node:
+    """A construct with its operands, and the span of the formula's text that it was read from."""
+
+    def __init__(
+        self, kind: str, args: Sequence["Node"], start: int, end: int, text: str = "", bold: bool = False
+    ) -> None:
+        self.kind, self.args, self.start, self.end = kind, tuple(args), start, end
+        self.text, self.bold = text, bold
+
+    def over(self, kind: str, *args: "Node", text: str = "") -> "Node":
+        """Another node for the same span."""
+        return Node(kind, args, self.start, self.end, text)
+
+    def with_args(self, args: Sequence["Node"]) -> "Node":
+        return Node(self.kind, args, self.start, self.end, self.text, self.bold)
+
+    def renamed(self, text: str) -> "Node":
+        return Node(self.kind, self.args, self.start, self.end, text, self.bold)
+
+    @property
+    def bare(self) -> "Node":
+        """This without the brackets that only group it."""
+        return self.args[0].bare if self.kind == "group" else self
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for trees that differ only in position, font and grouping brackets."""
+        if self.kind == "group":
+            return self.args[0].key
+        return f"{self.kind}:{self.text}({' '.join(arg.key for arg in self.args)})"
+
+    @cached_property
+    def nodes(self) -> tuple["Node", ...]:
+        """Every node below and including this one, in reading order."""
+        return tuple(self._walk())
+
+    def _walk(self) -> Iterator["Node"]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.args))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Each symbol once, in reading order."""
+        return tuple(dict.fromkeys(node.text for node in self.nodes if node.kind == "name"))
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(node.kind for node in self.nodes)
+
+    def rewritten(self, rule: Callable[["Node"], "Node | None"]) -> "Node":
+        """Replace each outermost node for which the rule has a replacement. The rest is shared."""
+        if (replacement := rule(self)) is not None:
+            return replacement
+        args = tuple(arg.rewritten(rule) for arg in self.args)
+        return self if args == self.args else self.with_args(args)
+
+    def __repr__(self) -> str:
+        inner = ", ".join(filter(None, [self.text, *map(repr, self.args)]))
+        return self.text if self.kind in ("name", "number") else f"{self.kind}({inner})"
+
+
+def spanning(kind: str, args: Sequence[Node], text: str = "") -> Node:
+    return Node(kind, args, args[0].start, args[-1].end, text)
+
+
+def product(factors: Sequence[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else spanning("product", factors)
