@@ -44,7 +44,7 @@ def draw(symbol):
     entries = rng.uniform(-1, 1, (symbol.rows.at(SIZES), symbol.cols.at(SIZES)))
     if symbol.rows == symbol.cols and symbol.data[0] not in "ABFH":
         return entries @ entries.T + np.eye(len(entries))
-    return entries / 2
+    return entries / 3
 
 
 def evaluate(term, values=None):
@@ -82,7 +82,9 @@ class Simulation:
             shape = a.mean.rows.at(SIZES), b.mean.rows.at(SIZES)
             return np.zeros(shape) if cross is None else evaluate(cross)
 
-        self.root = np.linalg.cholesky(np.block([[shared(a, b) for b in self.laws] for a in self.laws]))
+        scales, axes = np.linalg.eigh(np.block([[shared(a, b) for b in self.laws] for a in self.laws]))
+        assert scales.min() > -1e-12
+        self.root = axes * np.sqrt(scales.clip(0))
 
     def run(self, draws):
         noise, state = self.root @ draws[:, None], {}

@@ -1,0 +1,80 @@
+"""A finished derivation, as the writers receive it.
+
+Reasons and other prose are English, with maths as LaTeX between `$` signs. A quantity such as `E[x | y]`
+is a symbol whose name is that LaTeX, so both sides of every step are terms.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from gaussderive.algebra.terms import Term
+
+METHODS = "precision", "substitution", "joseph", "all"
+
+
+class Basis(StrEnum):
+    """What a step rests on: a proof, a definition, or a law of probability."""
+
+    ALGEBRA = "proved"
+    DEFINITION = "definition"
+    LINEARITY = "linearity of expectation"
+    BILINEARITY = "bilinearity of covariance"
+    AFFINE = "affine maps of normal vectors are normal"
+    PRODUCT_RULE = "product rule"
+    BAYES = "Bayes' rule"
+    DENSITY = "normal density"
+    SQUARE = "completing the square"
+    MARGINAL = "marginal of a normal"
+    CONDITIONAL = "conditional of a normal"
+    UNCORRELATED = "uncorrelated joint normals are independent"
+    SEPARATION = "d-separation"
+    TOTAL_EXPECTATION = "law of total expectation"
+    TOTAL_COVARIANCE = "law of total covariance"
+    MOMENTS = "moments of polynomials"
+    ENTROPY = "entropy of a normal"
+    DIVERGENCE = "divergence of two normals"
+
+
+class Step(NamedTuple):
+    """One relation. A step with no reason continues the chain of the one before."""
+
+    lhs: Term
+    sign: str  # "=", ":=" or "=:"
+    rhs: Term
+    basis: Basis
+    reason: str = ""
+
+
+class Section(NamedTuple):
+    """The answer to one query."""
+
+    title: str  # the query, as LaTeX
+    opening: str
+    steps: tuple[Step, ...]
+    closing: str
+    results: dict[str, Term]  # by role: "mean" and "covariance", or "value"
+    definitions: tuple[Term, ...]  # the new names that they need, each after those that it uses
+    summary: tuple[Term, ...]  # those that a reader is reminded of after the last step
+    function: str  # LaTeX from which to make the name of a function that computes the results
+
+
+class Statement(NamedTuple):
+    """A sentence of the model, and the formulas that it introduces."""
+
+    text: str
+    formulas: tuple[str, ...] = ()
+
+
+class Derivation(NamedTuple):
+    model: tuple[Statement, ...]
+    sections: tuple[Section, ...]
+
+
+def chains(steps: tuple[Step, ...]) -> list[list[Step]]:
+    """The steps, grouped under their reasons."""
+    found: list[list[Step]] = []
+    for step in steps:
+        if step.reason:
+            found.append([])
+        found[-1].append(step)
+    return found
