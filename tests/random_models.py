@@ -41,7 +41,10 @@ def random_problem(rng: random.Random, count: int):
         elif kind < 0.4:
             twin = t.symbol(f"y_{{{label}}}", rng.choice(SIZES))
             mean = random_mean(rng, label + "0", twin.rows, variables)
-            own, other = t.symbol(f"Q_{{{label}}}", size, size), t.symbol(f"R_{{{label}}}", twin.rows, twin.rows)
+            own, other = (
+                t.symbol(f"Q_{{{label}}}", size, size),
+                t.symbol(f"R_{{{label}}}", twin.rows, twin.rows),
+            )
             shared = t.symbol(f"B_{{{label}}}", size, twin.rows)
             if kind < 0.27:
                 laws += [law._replace(covariance=own), Law((twin,), mean, other)]
@@ -54,7 +57,9 @@ def random_problem(rng: random.Random, count: int):
         else:
             laws.append(law)
         variables.append(variable)
-    in_use = {x.data for law in laws for part in (*law.variables, law.mean, law.covariance) for x in part.symbols}
+    in_use = {
+        x.data for law in laws for part in (*law.variables, law.mean, law.covariance) for x in part.symbols
+    }
     return Problem(laws, crosses, [], Names(in_use | {x.data for x in crosses.values()})), variables
 
 

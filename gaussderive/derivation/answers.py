@@ -112,7 +112,7 @@ class Answers:
         mean, covariance = stacked(found, targets)
         point = event.targets[0] if len(event.targets) == 1 else terms.stack(targets)
         shown = self._shown(mean, covariance)
-        reason = "The variables are jointly normal, so these two moments give the whole law."
+        reason = "Two moments give the whole law."
         self.book.conclude(density_of(*event), terms.density(point, *shown), Basis.AFFINE, reason)
         results = {"mean": mean, "covariance": covariance}
         self.close(latex(density_of(*event)), _function("p", event), results, shown)

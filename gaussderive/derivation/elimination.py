@@ -20,6 +20,7 @@ class System(NamedTuple):
 
     matrix: Blocks
     shifts: dict[Term, Term]
+    is_reduced: bool = False  # whether a variable has been eliminated
 
 
 def assembled(blocks: Blocks, rows: Sequence[Term], cols: Sequence[Term]) -> Term:
@@ -29,7 +30,7 @@ def assembled(blocks: Blocks, rows: Sequence[Term], cols: Sequence[Term]) -> Ter
 def cut(book: Workbook, matrix: Term, variables: Sequence[Term]) -> Blocks:
     sizes = [variable.rows for variable in variables]
     return {
-        (a, b): book.algebra.simplified(part(matrix, sizes, i, sizes, j))
+        (a, b): book.simplified(part(matrix, sizes, i, sizes, j))
         for i, a in enumerate(variables)
         for j, b in enumerate(variables)
     }
@@ -52,7 +53,8 @@ def eliminate(book: Workbook, system: System, variable: Term) -> tuple[System, P
     """The system that the other variables obey."""
     algebra, label = book.algebra, latex(variable)
     rest = [other for other in system.shifts if other is not variable]
-    block = book.declare_symmetric(book.abbreviate(system.matrix[variable, variable], notation.SCHUR, label))
+    role = notation.SCHUR if system.is_reduced else notation.DIAGONAL_BLOCK
+    block = book.declare_symmetric(book.abbreviate(system.matrix[variable, variable], role, label))
     pivot = Pivot(
         algebra.inverted(block),
         {
@@ -72,8 +74,8 @@ def eliminate(book: Workbook, system: System, variable: Term) -> tuple[System, P
         pivot = pivot._replace(shift=book.abbreviate(pivot.shift, notation.SHIFT, label, LONG))
     for a, coupling in pivot.couplings.items():
         passed = algebra.product(algebra.transposed(coupling), pivot.inverse, pivot.shift)
-        shifts[a] = algebra.simplified(minus(shifts[a], passed))
-    return System(matrix, shifts), pivot
+        shifts[a] = book.simplified(minus(shifts[a], passed))
+    return System(matrix, shifts, is_reduced=True), pivot
 
 
 def solve(book: Workbook, system: System) -> Moments:

@@ -47,6 +47,7 @@ class Role(NamedTuple):
     """The letters that books use for a kind of quantity, best first."""
 
     letters: tuple[str, ...]
+    meaning: str = "this for what follows"
     labelled: bool = False  # it always carries a subscript, so the bare letter may mean something else
 
 
@@ -55,11 +56,12 @@ COVARIANCE = Role((r"\Sigma", "C", "V"), labelled=True)
 COEFFICIENT = Role(("B", "D", "T", r"\Gamma"))
 GAIN = Role(("K", "G", "W", r"\Gamma"))
 INNOVATION = Role(("e", r"\nu", "d", r"\delta"))
-INNOVATION_COVARIANCE = Role(("S", "V", r"\Psi", r"\Omega"))
+INNOVATION_COVARIANCE = Role(("S", "V", r"\Psi", r"\Omega"), "the spread of the observation")
 NOISE = Role((r"\varepsilon", r"\xi", r"\zeta"))
 PRECISION = Role(("R", r"\Lambda", "J", r"\Omega"))
 RESIDUAL = Role(("r", r"\rho", r"\xi"))
-SCHUR = Role(("M", "D", r"\Delta"))
+SCHUR = Role(("M", "D", r"\Delta"), "the Schur complement")
+DIAGONAL_BLOCK = SCHUR._replace(meaning="the diagonal block")
 SHIFT = Role(("h", r"\eta", "g"))
 SMOOTHER_GAIN = Role(("J", "C", "G", "L"))
 STACK = Role(("z", "u", r"\xi", r"\zeta"))

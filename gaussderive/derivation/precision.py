@@ -34,9 +34,9 @@ class Factor(NamedTuple):
     precision: Term
     blocks: Blocks  # of the precision
 
-    def exponent(self) -> Term:
+    def exponent(self, book: Workbook) -> Term:
         gap = terms.stack(minus(variable, as_term(mean)) for variable, mean in self.means.items())
-        return times(MINUS_HALF, transposed(gap), self.precision, gap)
+        return book.algebra.product(MINUS_HALF, transposed(gap), self.precision, gap)
 
     def log_density(self, network: Network) -> Term:
         parents = dict.fromkeys(parent for mean in self.means.values() for parent in mean.weights)
@@ -85,7 +85,7 @@ def complete_square(
     book: Workbook, network: Network, factors: Sequence[Factor], hidden: list[Term], wanted: list[Term]
 ) -> Moments:
     """The moments of the wanted variables, when the hidden ones' density is proportional to a product."""
-    exponent = plus(*(factor.exponent() for factor in factors), CONSTANT)
+    exponent = plus(*(factor.exponent(book) for factor in factors), CONSTANT)
     given = network.context(exponent)
     logs = [factor.log_density(network) for factor in factors]
     start = terms.log(density_of(hidden, given))
@@ -104,7 +104,7 @@ def complete_square(
 
     system = _collected(book, factors, hidden)
     point, matrix, shift = _in_blocks(book, system)
-    square = _square(point, matrix, shift)
+    square = _square(book, point, matrix, shift)
     if book.cite(
         exponent, square, Basis.ALGEBRA, "So the log density is a quadratic." if len(hidden) > 1 else ""
     ):
@@ -115,15 +115,17 @@ def complete_square(
         point, matrix, shift = _in_blocks(book, system)
         reason = f"Integrating {in_words(unwanted)} out leaves the Schur complement."
         book.cite(
-            terms.log(density_of(system.shifts, given)), _square(point, matrix, shift), Basis.MARGINAL, reason
+            terms.log(density_of(system.shifts, given)),
+            _square(book, point, matrix, shift),
+            Basis.MARGINAL,
+            reason,
         )
     return _read_off(book, system, point, matrix, shift, given)
 
 
-def _square(point: Term, matrix: Term, shift: Term) -> Term:
-    return plus(
-        times(MINUS_HALF, transposed(point), matrix, point), times(transposed(point), shift), CONSTANT
-    )
+def _square(book: Workbook, point: Term, matrix: Term, shift: Term) -> Term:
+    quadratic = book.algebra.product(MINUS_HALF, transposed(point), matrix, point)
+    return plus(quadratic, times(transposed(point), shift), CONSTANT)
 
 
 def _gaps(factor: Factor, hidden: list[Term]) -> dict[Term, Affine]:
@@ -137,7 +139,7 @@ def _gaps(factor: Factor, hidden: list[Term]) -> dict[Term, Affine]:
         if variable in hidden:
             gaps[variable] = Affine(constant, {variable: terms.identity(variable.rows)} | weights)
         else:
-            gaps[variable] = Affine(negated(minus(variable, constant)), weights)
+            gaps[variable] = Affine(minus(constant, variable), weights)
     return gaps
 
 
@@ -182,12 +184,12 @@ def _read_off(
 ) -> Moments:
     variables = list(system.shifts)
     inverse = book.algebra.inverted(matrix)
-    reason = "A quadratic log density is normal, and the covariance inverts the matrix of its quadratic part."
+    reason = "The covariance inverts the matrix of the quadratic part."
     covariance = book.state(covariance_of(point, point, given), inverse, Basis.SQUARE, reason)
-    reason = "The mean is that covariance times the coefficient of the linear part."
+    reason = "The mean is the covariance times the linear part's coefficient."
     if len(variables) == 1:
         factor = book.moment(covariance, [point, point], given)
-        mean = book.state(mean_of(point, given), times(factor, shift), Basis.SQUARE, reason)
+        mean = book.state(mean_of(point, given), book.algebra.product(factor, shift), Basis.SQUARE, reason)
         return Moments({point: mean}, {(point, point): factor})
     moments = solve(book, system)
     book.rewrite(inverse, assembled(moments.covariances, variables, variables), "Invert it block by block.")

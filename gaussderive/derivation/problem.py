@@ -22,7 +22,10 @@ class Problem:
         implied = (
             Has(part, Property.POSITIVE_DEFINITE) for x in self._noises() for part in _definite_parts(x)
         )
-        stated = list(facts)
+        # A normal variable takes every value, whatever its symbol was declared to be.
+        stated = [
+            x for x in facts if not (isinstance(x, Has) and any(x.term in law.variables for law in self.laws))
+        ]
         weaker = {
             f.term for f in stated if isinstance(f, Has) and f.property is Property.POSITIVE_SEMIDEFINITE
         }

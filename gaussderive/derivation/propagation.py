@@ -114,7 +114,7 @@ class Propagation(Beliefs):
     def _stand_in(self, variable: Term) -> Term:
         node = self._pending[variable]
         if not node.mean.weights and self._is_ready(variable):
-            self.means[variable] = self.book.algebra.simplified(self._pending.pop(variable).mean.constant)
+            self.means[variable] = self.book.simplified(self._pending.pop(variable).mean.constant)
             return variable
         reason = f"Name the noise of ${latex(variable)}$."
         noise = self.book.define(minus(variable, as_term(node.mean)), notation.NOISE, reason, latex(variable))

@@ -85,7 +85,7 @@ class Recursion:
             value = book.moment(covariances[a, b], [a, b], given)
             found.covariances[b, a], found.covariances[a, b] = book.algebra.transposed(value), value
         mean, covariance = stacked(found, state)
-        reason = "The variables are jointly normal, so these two moments give the whole law."
+        reason = "Two moments give the whole law."
         book.conclude(
             density_of(state, given),
             terms.density(terms.stack(state), mean, covariance),
@@ -170,9 +170,7 @@ class Recursion:
         return found
 
     def _gain(self, weight: Term) -> Term:
-        return self.book.abbreviate(
-            self.book.algebra.simplified(weight), notation.SMOOTHER_GAIN, longer_than=1
-        )
+        return self.book.abbreviate(self.book.simplified(weight), notation.SMOOTHER_GAIN, longer_than=1)
 
     def _settle(
         self, key: tuple[Term, ...], value: Term, short: Term, end: str, basis: Basis, reason: str

@@ -111,5 +111,11 @@ def _assumptions(facts: list[Fact]) -> Iterator[str]:
         )
         if having := [x.term for x in of_matrices if x.property is kind and x.term not in implied]:
             yield f"Let {in_words(having)} be {kind}."
-    if others := [describe(fact) for fact in facts if fact not in of_matrices]:
+    if others := [describe(x) for x in facts if x not in of_matrices and not _is_positive_power(x, facts)]:
         yield f"Assume that {joined(others)}."
+
+
+def _is_positive_power(fact: Fact, facts: list[Fact]) -> bool:
+    if not isinstance(fact, Has) or fact.term.op is not Op.POWER:
+        return False
+    return Has(fact.term.args[0], Property.POSITIVE_DEFINITE) in facts

@@ -96,7 +96,7 @@ class Update:
             "The gain was chosen to make this vanish.",
         )
         book.rewrite(left, terms.zero(*left.shape))
-        reason = f"Zero covariance gives independence: {name} owes nothing to {evidence}."
+        reason = f"So the law of {name} is the same whatever is observed of {evidence}."
         book.cite(
             density_of([residual], self.after), density_of([residual], before), Basis.UNCORRELATED, reason
         )

@@ -86,6 +86,8 @@ class Workbook:
         if not reason and not (self.steps and self.steps[-1].rhs is lhs):
             reason = "Simplify."
         self._seen.add((lhs, rhs))
+        if not reason:
+            self._seen.add((self.steps[-1].lhs, rhs))
         self.steps.append(Step(lhs, sign, rhs, basis, reason))
         if sign == "=":
             self._last_stated[rhs] = self.steps[-1]
@@ -101,6 +103,13 @@ class Workbook:
         if self.cite(lhs, rhs, Basis.ALGEBRA, reason):
             self.claims.append(Claim(lhs, rhs))
         return rhs
+
+    def simplified(self, term: Term) -> Term:
+        """For use inside a later step. The simplification is not shown, but it is proved like any other."""
+        short = self.algebra.simplified(term)
+        if short is not term:
+            self.claims.append(Claim(term, short))
+        return short
 
     def state(self, quantity: Term, value: Term, basis: Basis, reason: str) -> Term:
         """Say what a law gives for a quantity, and return that in its simplest form."""
@@ -136,7 +145,7 @@ class Workbook:
     def abbreviate(self, value: Term, role: Role, label: str = "", longer_than: int = SHORT) -> Term:
         if self.algebra.length(value) <= longer_than:
             return value
-        return self.define(value, role, "Name this for what follows.", label)
+        return self.define(value, role, f"Name {role.meaning}.", label)
 
     def moment(self, value: Term, variables: Sequence[Term], given: Sequence[Term]) -> Term:
         """A name for a mean, or for the covariance of two variables, if it is worth one."""

@@ -58,6 +58,8 @@ def assemble(product: Factors, rows: Size, cols: Size) -> Term:
         return terms.zero(rows, cols)
     chain = product.chain or (() if rows == ONE else (terms.identity(rows),))
     rest = (*product.scalars, *chain)
+    if rest and rest[-1].op is Op.MUL:  # a last factor such as `x^T y` needs no brackets
+        rest = (*rest[:-1], *rest[-1].args)
     return (
         terms.mul(*rest) if rest and product.number == 1 else terms.mul(terms.number(product.number), *rest)
     )

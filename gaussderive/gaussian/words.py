@@ -1,7 +1,4 @@
-"""Sums of products of matrices, multiplied out so that like terms meet, and factored again.
-
-Nothing here is trusted: what it finds is proved before it is shown.
-"""
+"""Sums of products of matrices, multiplied out so that like terms meet, and factored again."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -67,7 +64,7 @@ class Words:
             return plain
         gathered = self._taken_out(best, {word: words[word] for word in sharing[best]}, rows, cols)
         rest = self.factored({w: n for w, n in words.items() if w not in sharing[best]}, rows, cols)
-        leads = ordered[0][0] in sharing[best]
+        leads = ordered[0][0] in sharing[best] and rest.op not in (Op.SYMBOL, Op.NAMED)
         return min(plain, plus(gathered, rest) if leads else plus(rest, gathered), key=self.length)
 
     def _taken_out(self, letter: Letter, words: Sum, rows: Size, cols: Size) -> Term:

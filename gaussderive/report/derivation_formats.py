@@ -61,7 +61,8 @@ def _markdown_display(sides: Sequence[str], signs: Sequence[str]) -> str:
     rows = [f"{sign} {side}" for sign, side in zip(signs, sides[1:], strict=True)]
     body = " ".join([sides[0], *rows])
     if len(rows) > 1 and len(body) > ONE_ROW:
-        body = f"\\begin{{aligned}}\n{sides[0]}\n&" + " \\\\\n&".join(rows) + "\n\\end{aligned}"
+        later = "".join(f" {row}" if row.startswith("=:") else f" \\\\\n&{row}" for row in rows[1:])
+        body = f"\\begin{{aligned}}\n{sides[0]}\n&{rows[0]}{later}\n\\end{{aligned}}"
     return f"$$\n{body}\n$$"
 
 

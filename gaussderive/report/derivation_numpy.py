@@ -10,6 +10,7 @@ from gaussderive.algebra.sizes import Size
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.derivation.steps import Derivation, Section
 from gaussderive.errors import InputError
+from gaussderive.gaussian.tidy import inverted
 from gaussderive.report.unicode import line
 
 LINE = 100
@@ -44,13 +45,14 @@ def render(derivation: Derivation) -> str:
 
 def _function(section: Section, functions: Identifiers) -> Iterator[str]:
     names = Identifiers(["Array", "NDArray", "sizes"])
-    parts = list(terms.subterms(*section.results.values()))
+    results = [terms.rewrite(value, _for_code) for value in section.results.values()]
+    parts = list(terms.subterms(*results))
     inputs = sorted(
         (part for part in parts if part.op is Op.SYMBOL), key=lambda part: names[part.data].lower()
     )
     arrays = [part for part in inputs if not part.is_scalar]
     assignments = [f"{names[x.data]} = {numpy_code(x.args[0], names)}" for x in parts if x.op is Op.NAMED]
-    returned = [numpy_code(value, names) for value in section.results.values()]
+    returned = [numpy_code(value, names) for value in results]
     shown = {str(size) for array in arrays for size in array.shape}
     letters = sorted({letter for part in parts for size in _written_sizes(part) for letter in size.letters})
     used = [x for x in letters if re.search(rf"\b{names[x]}\b", " ".join([*assignments, *returned]))]
@@ -79,6 +81,21 @@ def _function(section: Section, functions: Identifiers) -> Iterator[str]:
             f"    {names[role]} = {code}" for role, code in zip(section.results, returned, strict=True)
         )
         yield f"    return {', '.join(names[role] for role in section.results)}"
+
+
+def _for_code(term: Term) -> Term:
+    """A named inverse is kept uninverted, so that each use of it is a solve."""
+    if term.op is Op.INVERSE:
+        return inverted(term.args[0])
+    if term.op not in (Op.SYMBOL, Op.NAMED):
+        return term
+    name = term.data.replace(r"\mid", " given ").replace("|", " given ")
+    if term.op is Op.SYMBOL:
+        return terms.symbol(name, *term.shape)
+    [body] = term.args
+    if body.op is Op.INVERSE and not body.is_scalar:
+        return terms.inverse(terms.named(f"{name} inv", body.args[0]))
+    return terms.named(name, body)
 
 
 def _written_sizes(term: Term) -> tuple[Size, ...]:
