@@ -49,7 +49,7 @@ class Attempt:
         assert self.reading and self.decision
         reading, (relation, variables) = self.reading, self.comparison
         found = [describe(fact) for fact in self.decision.conditions]
-        found += reading.randomness.assumptions
+        found += [*reading.randomness.assumptions, *reading.problem.pieces]
         for entry in reading.problem.used:
             if isinstance(entry, Definition) and (entry.adopted or entry.passing):
                 found.append(f"${entry.tex}$")

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from gaussderive.algebra.claims import Outcome, Relation
 from gaussderive.judge.attempts import Attempt, Decider, inside, read
 from gaussderive.judge.question import LAYOUTS, Question
+from gaussderive.meaning.entries import whole_of
 from gaussderive.meaning.gather import MAX_PREMISES, PROBABILISTIC, Lens
 from gaussderive.meaning.knowledge import Mended
 from gaussderive.meaning.shapes import Clash
 from gaussderive.results import Place, Verdict
+from gaussderive.syntax import names
 from gaussderive.syntax.tree import Unreadable
 
 _BINDING = PROBABILISTIC | {"gradient", "integral", "bigsum", "bigprod"}
@@ -157,10 +159,20 @@ class _Inquiry:
                 customs=lens.customs,
                 local=not question.strict and not self.is_near_clash(),
             )
+        if wholes := self.wholes():
+            yield replace(lens, entries=wholes)
+            if any(map(names.is_capital, wholes)):
+                yield replace(lens, entries=wholes, by_columns=True)
         reading = self.richest.reading
         if reading and reading.shapes.inferred and kinds & {"normal", "tr", "det", "bars", "prob", "KL", "E"}:
             if not question.strict and reading.builder.unexplained_size():
                 yield replace(lens, size_letters=True)
+
+    def wholes(self) -> frozenset[str]:
+        """The arrays that occur beside what could be their entries."""
+        mentioned = self.first.problem.names if self.first.problem and not self.question.strict else {}
+        indices = self.question.scope.knowledge.dialect.indices
+        return frozenset(found[0] for name in mentioned if (found := whole_of(name, mentioned, indices)))
 
     def is_near_clash(self) -> bool:
         return any(attempt.lens.local and isinstance(attempt.failure, Clash) for attempt in self.attempts)

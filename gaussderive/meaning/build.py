@@ -7,13 +7,15 @@ from itertools import count
 from gaussderive.algebra import terms
 from gaussderive.algebra.sizes import ONE, Size
 from gaussderive.algebra.terms import Op, Term
-from gaussderive.meaning.declarations import size_of
+from gaussderive.meaning.entries import summed
+from gaussderive.meaning.extents import size_of
 from gaussderive.meaning.probability import Probability
 from gaussderive.meaning.shapes import Shape, Shapes, multiplied
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable
 
 ANY_POINT = r"\cdot"  # where a law that names no variable is evaluated
+UNIT = r"\mathbf{e}_{#1}"
 _SIZE_NAMES = ("n", "m", "p", "q", "r", "d", "l")
 _USUAL_SIZES = ("n", "d", "D", "N", "p", "k", "m", "M", "K")
 _UNARY = {
@@ -133,8 +135,11 @@ class Builder:
                 return terms.block([entries[at : at + width] for at in range(0, len(entries), width)])
             case "kron":
                 return terms.kron(*map(self.term, args))
+            case "unit":
+                return self._unit(node)
             case "entry":
-                return self._entry(node)
+                matrix, row, *column = map(self.term, args)
+                return terms.mul(terms.transpose(row), matrix, *column)
             case "call":
                 operands = [self.term(arg) for arg in args]
                 return terms.apply(node.text, operands, *self.sizes(self.shapes.of_name[node.key]))
@@ -170,14 +175,13 @@ class Builder:
             forms, rest = multiplied(arrays, lambda a: a.rows == ONE, lambda a: a.cols == ONE, terms.mul)
             return terms.mul(*(f for f in factors if f.is_scalar), *forms, *([rest] if rest else []))
 
-    def _entry(self, node: Node) -> Term:
-        """An entry is a product with unit vectors. What holds for all vectors holds for those."""
-        matrix = self.term(node.args[0])
-        units = []
-        for unit, size in zip(node.args[1:], matrix.shape, strict=False):
-            index = names.indices(unit.text)[0]
-            units.append(terms.apply(r"\mathbf{e}_{#1}", [self._index(index)], size))
-        return terms.mul(terms.transpose(units[0]), matrix, *units[1:])
+    def _unit(self, node: Node) -> Term:
+        """What holds for all vectors holds for the unit vectors."""
+        index, size = (
+            self._index(names.indices(f"e_{node.text}")[0]),
+            self.sizes(self.shapes.of_node[node])[0],
+        )
+        return terms.apply(UNIT, [index], size)
 
     def _gradient(self, node: Node) -> Term:
         function, by = node.args
@@ -210,12 +214,25 @@ class Builder:
         body, index, *limits = node.args
         if limits[0].kind == "unnamed":
             limits = list(self.problem.binders[index.text])
-        if limits[0].kind == "unnamed":
+        is_unlimited = limits[0].kind == "unnamed"
+        if is_unlimited:
             first, last = terms.number(1), terms.size_value(Size.of(f"N_{{{index.text}}}"))
         else:
             first, last = (self._limit(limit) for limit in limits)
         series = terms.sum_over if node.kind == "bigsum" else terms.product_over
-        return series(self.term(body), terms.symbol(index.text), first, last)
+        term, counter = self.term(body), terms.symbol(index.text)
+        moving = [part for part in term.symbols if counter in part.symbols and part is not counter]
+        if (
+            node.kind == "bigsum"
+            and [part.data for part in moving] == [UNIT]
+            and moving[0].args == (counter,)
+        ):
+            is_whole = is_unlimited or (first, last) == (terms.number(1), terms.size_value(moving[0].rows))
+            unit = terms.symbol(rf"\mathbf{{e}}_{{{index.text}}}", moving[0].rows)
+            plain = terms.substitute(term, {moving[0]: unit})
+            if is_whole and counter not in plain.symbols and (total := summed(plain, unit)):
+                return total
+        return series(term, counter, first, last)
 
     def _limit(self, limit: Node) -> Term:
         size = size_of(limit)

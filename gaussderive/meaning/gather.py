@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from gaussderive.meaning.entries import as_piece, whole_of
 from gaussderive.meaning.knowledge import Definition, Entry, Mended, Premise, Scope, StatedLaw
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable
@@ -32,6 +33,8 @@ class Lens:
     any_density: bool = False  # densities are unknown functions
     local: bool = False  # shapes stated in other sections do not count
     size_letters: bool = False  # an unexplained n or d is the one size that has no name
+    entries: frozenset[str] = frozenset()  # the arrays whose entries or rows the indexed letters are
+    by_columns: bool = False  # x_i is a column of X, not a row
     mended: Mended = field(default_factory=dict)
 
 
@@ -83,6 +86,7 @@ class Problem:
         self.is_probabilistic = False
         self.folded: dict[str, tuple[str, ...]] = {}  # beyond the reach in time, with the names behind each
         self.hidden: dict[str, tuple[str, ...]] = {}  # defined in a way that is not understood, likewise
+        self.pieces: dict[str, None] = {}  # which letters were read as entries, in words
         self._expansions: dict[Node, Node] = {}
         self._calling: set[str] = set()
         self._law_seen: set[str] = set()
@@ -124,9 +128,34 @@ class Problem:
 
     def expand(self, expression: Node) -> Node:
         """With the formula of each defined function, and of each stated density, in place of its call."""
-        if not self.lens.unfold or not expression.kinds & {"call", "prob"}:
-            return expression
-        return expression.rewritten(self._called)
+        if self.lens.unfold and expression.kinds & {"call", "prob"}:
+            expression = expression.rewritten(self._called)
+        return expression.rewritten(self._piece) if self.lens.entries else expression
+
+    def _piece(self, node: Node) -> Node | None:
+        name = node.args[1] if node.kind == "gradient" else node
+        found = (
+            whole_of(name.text, self.lens.entries, self.scope.knowledge.dialect.indices)
+            if name.kind == "name"
+            else None
+        )
+        if found is None or any(self.scope.latest(self.scope.knowledge.definitions, name.text)):
+            return None
+        if node not in self._expansions:
+            (whole, letters), by_columns = found, self.lens.by_columns and names.is_capital(found[0])
+            array = name.renamed(whole)
+            if node.kind == "gradient":
+                array = node.with_args([node.args[0].rewritten(self._piece), array])
+            self._expansions[node] = as_piece(array, letters, by_columns)
+            piece = (
+                "an entry"
+                if letters[1:] or not names.is_capital(whole)
+                else "a column"
+                if by_columns
+                else "a row"
+            )
+            self.pieces[f"${name.text}$ is {piece} of ${whole}$"] = None
+        return self._expansions[node]
 
     def _called(self, node: Node) -> Node | None:
         if node.kind not in ("call", "prob") or (node.kind == "prob" and self.lens.any_density):

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Generic, TypeVar
 
-from gaussderive.meaning.declarations import Extent, Trait
+from gaussderive.meaning.declarations import Trait
+from gaussderive.meaning.extents import Extent
 from gaussderive.meaning.dialect import Dialect
 from gaussderive.meaning.habits import Habit, Habits
 from gaussderive.meaning.spoken import Independence
@@ -258,12 +259,11 @@ class Scope:
     def has_habit(self, name: str, habit: Habit, loosely: bool = False) -> bool:
         return self.knowledge.habits.has(None, name, habit, loosely)
 
-    def are_independent(self, first: str, second: str) -> bool:
+    def independences(self, first: str, second: str) -> Iterator[Independence]:
+        """What has been said of these two, or of all noises."""
+        indices = self.knowledge.dialect.indices
+        pair = {names.family(name, indices)[0] for name in (first, second)}
         for said in self.knowledge.independences[self.where.epoch]:
-            if said.statement.where.position > self.where.position and not self._trails(said.statement):
-                continue
-            kin = {names.family(name, self.knowledge.dialect.indices)[0] for name in said.names}
-            pair = {names.family(name, self.knowledge.dialect.indices)[0] for name in (first, second)}
-            if not said.names or pair <= kin:
-                return True
-        return False
+            if said.statement.where.position <= self.where.position or self._trails(said.statement):
+                if not said.names or pair <= {names.family(name, indices)[0] for name in said.names}:
+                    yield said

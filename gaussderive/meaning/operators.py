@@ -228,7 +228,7 @@ class Products(ABC):
         if name == "KL" and rest and _is_round(core(rest[0])):
             return self.scripted(rest.pop(0), lambda found: self.divergence(head, found))
         if name in ("min", "max", "arg", "argmin", "argmax", "lim", "sup", "inf"):
-            raise _unreadable(f"`{name}` is out of scope", head)
+            return self.wrapped(head, self.take(rest, len(rest)))
         if above.text or (below.text and name != "log") or (name == "log" and below.text not in ("", "e")):
             name = f"{name}_{{{below.text}}}^{{{above.text}}}".replace("_{}", "").replace("^{}", "")
 
@@ -259,6 +259,16 @@ class Products(ABC):
         stops = (head.text, r"\cdot", r"\times") if not self.wide else (head.text,)
         return _until(rest, lambda tree: tree.text in stops or (tree.text == "/" and head.text != "log"))
 
+    def wrapped(self, head: Node, body: Node, *variable: Node) -> Node:
+        """An operator whose laws are not known here is an unknown function of its body and its limits."""
+        if any(script.text and not script.args for script in head.args):
+            raise _unreadable("cannot read the limits of this operator", head)
+        limits = [node for script in head.args for node in script.nodes if node.kind == "name"]
+        scripts = "".join(f"{mark}{{{s.text}}}" for mark, s in zip("_^", head.args, strict=True) if s.text)
+        name = head.text if head.text.startswith("\\") else rf"\operatorname{{{head.text}}}"
+        template = f"{name}{scripts} (#1)" + (r" \, d#2" if variable else "")
+        return Node("call", [body, *variable, *limits], head.start, body.end, template)
+
     def series(self, head: Node, body: Node) -> Node:
         below, above = head.args
         start, kind = _only(below), "bigsum" if head.text == r"\sum" else "bigprod"
@@ -272,7 +282,7 @@ class Products(ABC):
         ):
             start, limits = start.args[0], [self.resolve(start.args[1]), self.resolve(last)]
         else:
-            raise _unreadable("cannot read the range of this sum or product", head)
+            return self.wrapped(head, body)
         return Node(kind, [body, start, *limits], head.start, body.end)
 
     def integral(self, head: Node, rest: Factors) -> Node:
@@ -290,7 +300,7 @@ class Products(ABC):
             r"\mathbb{R}"
         )
         if variable.kind != "name" or not (is_everywhere or limits == variable.text):
-            raise _unreadable("an integral over part of a space is out of scope", head)
+            return self.wrapped(head, body, variable)
         return Node("integral", [body, variable], head.start, max(end, body.end))
 
     def is_derivative(self, fraction: Node) -> bool:

@@ -20,7 +20,7 @@ class Phrase(NamedTuple):
 
 OTHER_WORD, COMMA, STOP, BREAK = (Phrase(grammar) for grammar in ("word", "comma", "stop", "break"))
 _PUNCTUATION = (
-    r"(?P<break>\n\s*\n)|(?P<stop>(?<!\.[a-z])[.?!](?![\w,])|[。？！])|(?P<comma>[,;:，；：()（）])"
+    r"(?P<break>\n\s*\n)|(?P<stop>(?<!\.[a-z])[.?!](?![\w,])|[。？！&|])|(?P<comma>[,;:，；：()（）])"
 )
 
 

@@ -174,28 +174,26 @@ class Randomness:
         return law
 
     def _cross(self, first: Law, second: Law) -> Term | None:
-        pair = first.variables + second.variables
+        said = self._said_of(first, second)
         for one, other in ((first, second), (second, first)):
-            if (stated := self._stated_cross(one, other)) is not None:
-                return (
-                    None
-                    if is_zero(stated) and self._is_said(pair)
-                    else stated
-                    if one is first
-                    else transposed(stated)
-                )
+            if (stated := self._stated_cross(one, other)) is not None and not (said and is_zero(stated)):
+                return stated if one is first else transposed(stated)
             if self._is_conditioned_on(one, other):
                 return None
+        pair = first.variables + second.variables
         if len({variable.args for variable in pair if variable.op is Op.APPLY}) > 1:
             raise NotGaussian("two members of a family may be the same one", pair[0])
         ordered = sorted((first, second), key=lambda law: latex(law.variables[0]))
-        if self._is_said(pair) or (self.problem.lens.customs and self._is_customary(first, second)):
-            self.assumptions[" and ".join(map(self._noise_name, ordered)) + " are independent"] = None
-            return None
-        self.could_be_independent = True
         rows, cols = (terms.stack(law.variables).rows for law in ordered)
-        unknown = _unknown("Cov", ordered[0].variables + ordered[1].variables, rows, cols)
-        return unknown if ordered[0] is first else transposed(unknown)
+        if said or (self.problem.lens.customs and self._is_customary(first, second)):
+            self.assumptions[
+                " and ".join(map(self._noise_name, ordered)) + f" are {said or 'independent'}"
+            ] = None
+            cross = terms.zero(rows, cols) if said == "uncorrelated" else None
+        else:
+            self.could_be_independent = True
+            cross = _unknown("Cov", ordered[0].variables + ordered[1].variables, rows, cols)
+        return cross if cross is None or ordered[0] is first else transposed(cross)
 
     def _noise_name(self, law: Law) -> str:
         shown = ", ".join(map(latex, law.variables))
@@ -234,10 +232,17 @@ class Randomness:
         given |= random & child.mean.symbols
         return given >= {*other.variables, *(random & other.mean.symbols)}
 
-    def _is_said(self, pair: tuple[Term, ...]) -> bool:
-        first, second = (self._name_of.get(variable, "") for variable in (pair[0], pair[-1]))
-        is_apart = not self._may_contain(first, second) and not self._may_contain(second, first)
-        return is_apart and self.scope.are_independent(first, second)
+    def _said_of(self, *laws: Law) -> str:
+        """Whether the text calls two laws' noises "independent" or "uncorrelated"."""
+        first, second = (self._name_of.get(law.variables[0], "") for law in laws)
+        if self._may_contain(first, second) or self._may_contain(second, first):
+            return ""
+        for said in self.scope.independences(first, second):
+            # In a Markov model it is the noises that are independent, and only stated laws have noises.
+            is_covered = all(law in self.stated for law in laws) if said.kind == "markov" else True
+            if is_covered and (said.names or self._is_customary(*laws)):
+                return "uncorrelated" if said.kind == "uncorrelated" else "independent"
+        return ""
 
     def _is_customary(self, *laws: Law) -> bool:
         """Primitive noises with no stated cross-covariance are independent, of each other and of the rest."""

@@ -4,7 +4,7 @@ The kinds of an expression's nodes, with their operands:
 
     name, number, pi, identity, zero, const, dots
     sum, neg, product, frac, group, kron, grid       as written; a grid's text is its width
-    transpose, inverse, power, sqrt, entry           an entry's text is its indices
+    transpose, inverse, power, sqrt, entry           an entry's indices are nodes of kind unit
     bars, norm, det, tr, log, exp, vec
     call                                             an unknown function; its text has #1, #2 for the operands
     normal (point, mean, covariance), law (mean, covariance)
@@ -15,6 +15,7 @@ The kinds of an expression's nodes, with their operands:
 import re
 
 from gaussderive.meaning.dialect import Dialect, core
+from gaussderive.meaning.entries import ONES
 from gaussderive.meaning.operators import Products
 from gaussderive.meaning.statements import Side
 from gaussderive.syntax import names
@@ -92,7 +93,7 @@ class _Resolver(Products):
         if tree.text == "0":
             return Node("zero", [], tree.start, tree.end, below, tree.bold)
         if tree.text == "1" and (tree.bold or below):
-            return Node("name", [], tree.start, tree.end, r"\mathbf{1}" + (below and f"_{{{below}}}"), True)
+            return Node("name", [], tree.start, tree.end, ONES + (below and f"_{{{below}}}"), True)
         if below:
             raise Unreadable("a number has a subscript", (tree.start, tree.end))
         return tree
@@ -205,7 +206,7 @@ class _Resolver(Products):
             return tree.over("E", *inner.args, text=script.text)
         if re.fullmatch(r"[a-z0-9](,?[a-z0-9])?", script.text):
             letters = script.text.replace(",", "")
-            units = [script.over("name", text=rf"\mathbf{{e}}_{{{index}}}") for index in letters]
+            units = [script.over("unit", text=index) for index in letters]
             return tree.over("entry", inner, *units)
         raise Unreadable(f"cannot read the subscript ${script.text}$ here", (script.start, script.end))
 
@@ -220,6 +221,8 @@ def _last_factor(term: Node) -> Node:
 
 
 def uses_freely(expression: Node, index: str) -> bool:
+    if expression.kind == "unit":
+        return expression.text == index
     if expression.kind == "name":
         return any(found.letter == index for found in names.indices(expression.text))
     if expression.kind in ("bigsum", "bigprod") and expression.args[1].text == index:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from gaussderive.algebra.sizes import Size
-from gaussderive.meaning.declarations import extent_of, size_of
+from gaussderive.meaning.extents import extent_of, size_of
 from gaussderive.meaning.dimensions import Dim, Dimensions, Mismatch
 from gaussderive.meaning.gather import Problem
 from gaussderive.meaning.habits import Habit
@@ -106,6 +106,7 @@ class Shapes:
         self.uses_far = False  # a shape was stated in another section, or of a relative
         self._leaves: list[tuple[str, bool, Shape]] = []  # symbols and calls, and whether each is a capital
         self._waiting: list[_Waiting] = []
+        self._units: dict[str, Shape] = {}
         self._grids: list[tuple[Node, list[Shape]]] = []
         self._taken_for_arrays: set[Shape] = set()
         self.families = {
@@ -258,11 +259,13 @@ class Shapes:
                 return Shape(*(dims.combined([a, b], "*") for a, b in zip(left, right, strict=True)))
             case "vec":
                 return Shape(dims.combined(list(self._array(args[0])), "*"), dims.one)
+            case "unit":
+                return self._unit(node.text)
             case "entry":
-                rows, cols = self._array(args[0])
-                for unit, dim in zip(args[1:], (rows, cols), strict=False):
-                    self.of_node[unit] = Shape(dim, dims.one)
-                return self.scalar if len(args) == 3 else Shape(dims.one, cols)
+                matrix = self._array(args[0])
+                for side, unit in enumerate(args[1:]):
+                    self.fit("equate", (args[0], matrix), self.part(unit), (side, 0))
+                return self.scalar if len(args) == 3 else Shape(dims.one, matrix.cols)
             case "normal" | "law":
                 point = args[0]
                 self._normal(point, args[-2], args[-1])
@@ -290,6 +293,16 @@ class Shapes:
             (node.start, node.end),
         )
 
+    def _unit(self, index: str) -> Shape:
+        if index not in self._units:
+            first, last = self.problem.binders.get(index, (None, None))
+            count = (
+                size_of(last) if last and first and first.text == "1" and self.problem.lens.entries else None
+            )
+            self._units[index] = Shape(self.dims.stated(count) if count else Dim(), self.dims.one)
+            self.dims.widen(self._units[index].rows)
+        return self._units[index]
+
     def _filler(self, node: Node) -> Shape:
         """An identity or a zero has the size that its subscript states, or any."""
         try:
@@ -310,6 +323,8 @@ class Shapes:
     def _call(self, node: Node) -> Shape:
         for arg in node.args:
             self.shape(arg)
+        if node.text.startswith((r"\int", r"\sum", r"\prod")):
+            return self.of_name.setdefault(node.key, self.shape(node.args[0]))
         if node.key not in self.of_name:
             is_capital = (
                 names.is_capital(node.text) or sum(names.is_capital(a.text or "x") for a in node.args) > 1

@@ -9,7 +9,7 @@ from gaussderive.read.document import Directive, Document, Formula, Heading, Pro
 from gaussderive.results import Place
 from gaussderive.syntax.chains import Chain, split_chains
 from gaussderive.syntax.parser import parse
-from gaussderive.syntax.tokens import Token
+from gaussderive.syntax.tokens import Token, balanced
 from gaussderive.syntax.tree import Node, Unreadable
 
 MAX_FORMULA_LENGTH = 200_000
@@ -84,7 +84,8 @@ Sentence = list[Phrase | Statement]
 def sides_of(formula: Formula, chain: Chain) -> Iterator[Side]:
     for at, tokens in enumerate(chain.sides):
         extent: Sequence[Token] = tokens or chain.signs[max(at - 1, 0) :][:1]
-        side = Side(formula, min(t.start for t in extent), max(t.end for t in extent))
+        span = min(token.start for token in extent), max(token.end for token in extent)
+        side = Side(formula, *balanced(formula.text, *span))
         try:
             side.tree = parse(tokens)
         except Unreadable as problem:

@@ -11,6 +11,7 @@ from gaussderive.meaning.declarations import traits_of
 from gaussderive.meaning.dialect import Dialect
 from gaussderive.meaning.habits import Habits
 from gaussderive.meaning.knowledge import Knowledge
+from gaussderive.meaning.outline import Outline
 from gaussderive.meaning.phrases import Phrase
 from gaussderive.meaning.resolve import expression
 from gaussderive.meaning.spoken import Independence, independences, spoken_moments
@@ -59,19 +60,20 @@ class Survey:
 def survey(document: Document) -> Survey:
     sentences = sentences_of(document)
     written = [item for sentence in sentences for item in sentence if isinstance(item, Statement)]
-    traits = [trait for sentence in sentences for trait in traits_of(sentence)]
+    outlines = [Outline(sentence) for sentence in sentences]
+    traits = [trait for outline in outlines for trait in traits_of(outline)]
     words = {item for sentence in sentences for item in sentence if isinstance(item, Phrase)}
     dialect = Dialect(written, traits, any(word.notation == "t_transposes" for word in words))
     statements: list[Statement] = []
     independent: list[Independence] = []
     passed = 0
-    for sentence in sentences:
-        here = [item for item in sentence if isinstance(item, Statement)]
+    for outline in outlines:
+        here = [item for item in outline.sentence if isinstance(item, Statement)]
         passed += len(here)
         if written:
-            independent += independences(sentence, written[min(passed, len(written) - 1)])
+            independent += independences(outline, written[min(passed, len(written) - 1)])
         if here:
-            said = list(spoken_moments(sentence, written[passed : passed + LOOKAHEAD]))
+            said = list(spoken_moments(outline, written[passed : passed + LOOKAHEAD]))
             statements += sorted([*here, *said], key=lambda statement: statement.where.position)
     meanings = list(_expressions(written, dialect))
     habits = Habits(((statement.where.section, meaning) for statement, meaning in meanings), dialect.indices)

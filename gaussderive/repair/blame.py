@@ -196,7 +196,7 @@ class Blame:
             holder = self.of_sign[entry.statement, entry.sign]
             users = self.users(at, entry)
             failing = [j for j in users if j.answer.is_false and j is not judgement]
-            if own and not failing:
+            if not failing and (own or any(j.answer.holds for j in users)):
                 continue
             mend, _ = self.best(question, failure, entry.side)
             if mend and self.gain(mend, users) > (

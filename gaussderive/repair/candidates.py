@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from gaussderive.repair.edits import Edit, Editor, Rule
 from gaussderive.syntax import names
@@ -21,11 +21,26 @@ class Candidates:
         while pending:
             node, parent = pending.pop()
             self.parents[node] = parent
-            editable = () if node.kind == "prob" else node.args[:1] if node.kind in _ONLY_BODY else node.args
+            # Constants and changes of variable may be dropped under a minimum or an integral with limits.
+            is_closed = node.kind == "prob" or node.text.startswith((r"\operatorname", r"\int"))
+            editable = () if is_closed else node.args[:1] if node.kind in _ONLY_BODY else node.args
             pending += [(arg, node) for arg in reversed(editable)]
+        self.sites = list(self.parents)
+        self.must_reshape = False
+
+    def focus(self, parts: Sequence[Node]) -> None:
+        """Where shapes clash, only an edit in the parts that clash, or of what joins them, can help."""
+        inner = {node for part in parts for node in part.nodes if node in self.parents}
+        if inner:
+            near = inner | {self.parents[node] for node in inner}
+            self.sites = [node for node in self.sites if node in near]
+        self.must_reshape = True
 
     def local(self, rule: Rule) -> Iterator[Local]:
-        return ((node, edit) for node, parent in self.parents.items() for edit in rule(node, parent))
+        for node in self.sites:
+            for edit in rule(node, self.parents[node]):
+                if not (self.must_reshape and _keeps_shape(node, edit)):
+                    yield node, edit
 
     def single(self, node: Node, edit: Edit) -> Edit:
         tree = edit.tree
@@ -51,23 +66,18 @@ class Candidates:
             if len(changes) > 1:
                 yield self.together(changes, f"{changes[0][1].message}, in {len(changes)} places")
 
-    def swaps(self, relatives: Callable[[str], Sequence[str]]) -> Iterator[Edit]:
+    def swaps(self, relatives: Callable[[str], Sequence[str]], transposes: bool) -> Iterator[Edit]:
         """A transpose or an accent that sits on the wrong one of two letters."""
-        transposes = [
-            (n, e) for n, e in self.local(self.editor.scripts) if e.kind == "transpose" and len(n.names) == 1
-        ]
+        scripts = self.local(self.editor.scripts) if transposes else ()
+        turns = [(node, edit) for node, edit in scripts if edit.kind == "transpose" and len(node.names) == 1]
         accents = [
             (n, e) for n, e in self.local(self.editor.renames(relatives)) if _differ_by_accent(e.old, e.new)
         ]
-        pairs = (
-            (a, b)
-            for group in (transposes, accents)
-            for a, b in combinations(group, 2)
-            if a[0] is not b[0]
-            and (
-                a[0].names == b[0].names if group is transposes else self.parents[a[0]] is self.parents[b[0]]
-            )
+        related = chain(
+            ((a, b) for a, b in combinations(turns, 2) if a[0].names == b[0].names),
+            ((a, b) for a, b in combinations(accents, 2) if self.parents[a[0]] is self.parents[b[0]]),
         )
+        pairs = (pair for pair in related if pair[0][0] is not pair[1][0])
         for first, second in islice(pairs, MAX_PAIRS):
             yield self.together([first, second], f"{first[1].message} and {second[1].message}")._replace(
                 old="", new=""
@@ -76,3 +86,9 @@ class Candidates:
 
 def _differ_by_accent(first: str, second: str) -> bool:
     return first[len(names.stem(first)) :] == second[len(names.stem(second)) :]
+
+
+def _keeps_shape(node: Node, edit: Edit) -> bool:
+    is_flip = edit.kind == "sign" and edit.tree.kind != "sum"
+    is_added_script = edit.kind == "script" and node in edit.tree.args
+    return is_flip or is_added_script or edit.kind == "number"

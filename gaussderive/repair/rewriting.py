@@ -11,13 +11,14 @@ from gaussderive.meaning.statements import Side, sides_of
 from gaussderive.read.document import Formula
 from gaussderive.repair.edits import Splice
 from gaussderive.syntax.chains import split_chains
+from gaussderive.syntax.tokens import balanced
 from gaussderive.syntax.tree import Node, Unreadable
 
 _COMMAND_END = re.compile(r"\\[A-Za-z]+$")
 
 
 def _typed(formula: Formula, start: int, end: int) -> str:
-    place = formula.place(start, end)
+    place = formula.place(*balanced(formula.text, start, end))
     return formula.source.text[place.start : place.end]
 
 
@@ -27,7 +28,7 @@ def source_edits(formula: Formula, splices: Sequence[Splice]) -> list[results.Ed
     for start, end, template in sorted(splices, key=lambda splice: splice[:2]):
         new = re.sub(r"\0(\d+):(\d+)\0", lambda span: _typed(formula, int(span[1]), int(span[2])), template)
         if start < end:
-            place = formula.place(start, end)
+            place = formula.place(*balanced(formula.text, start, end))
             first, last = place.start, place.end
         else:  # a suffix follows what it is attached to, and a prefix stands just before it
             is_suffix = bool(re.match(r"[ ^')}|,]", new)) or start == len(formula.text)

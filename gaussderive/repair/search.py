@@ -3,30 +3,32 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from itertools import chain, islice
 
 from gaussderive import results
-from gaussderive.algebra.screening import Screen
-from gaussderive.algebra.terms import ShapeError
-from gaussderive.judge.attempts import Attempt, posed, read
+from gaussderive.judge.attempts import read
 from gaussderive.judge.inquiry import Answer, inquire
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import Lens
 from gaussderive.meaning.knowledge import Mended
+from gaussderive.meaning.shapes import Clash
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.candidates import Candidates
 from gaussderive.repair.edits import Edit, Editor
 from gaussderive.repair.rewriting import reread, source_edits
+from gaussderive.repair.sieve import Sieve, telling_attempts
 from gaussderive.repair.values import is_fixed_by_model, model_value
 from gaussderive.syntax import names
-from gaussderive.syntax.tree import Node, Unreadable
+from gaussderive.syntax.tree import Node
 
-MAX_EDITS = 2500  # screened for one side of one step
-MAX_REREADINGS = 300  # of those, how many may need their shapes inferred afresh
-MAX_SURVIVORS = 6
+MAX_EDITS = 1500  # screened for one side of one step
+MAX_SURVIVORS = 5
 MAX_RELATIVES = 8
+MAX_NAMES = 16
+_MARK = re.compile(r"\^(\{\s*)?(\\(?:top|intercal|T)\b|\\(?:math|text)\w* ?(?:\{T\}|T)|T)(?(1)\s*\})|\\T\b")
 
 
 @dataclass(eq=False)
@@ -37,96 +39,29 @@ class Mend:
     edits: list[results.Edit] | None  # None if the source cannot be edited to say this
 
 
-class _Sieve:
-    """Screens edits of one side against one reading, reusing its shapes and its values where it can."""
-
-    def __init__(self, question: Question, attempt: Attempt, side: Side) -> None:
-        self.question, self.attempt, self.side = question, attempt, side
-        self.at = 0 if side is question.left else 1 if side is question.right else None
-        self.screen = Screen(attempt.facts) if attempt.claim else None
-        self.rereadings = 0
-
-    def passes(self, edit: Edit) -> bool:
-        attempt, reading = self.attempt, self.attempt.reading
-        if (
-            reading
-            and self.screen
-            and self.at is not None
-            and "unnamed" not in edit.tree.kinds | attempt.sides[self.at].kinds - {"unnamed"}
-        ):
-            try:
-                sides = list(reading.terms)
-                sides[self.at] = reading.term(edit.tree)
-                return bool(self.screen.agrees(posed(reading, sides[0], sides[1], attempt.comparison)))
-            except (ShapeError, Unreadable):
-                return False
-            except KeyError:
-                pass
-        return self.passes_afresh(edit)
-
-    def passes_afresh(self, edit: Edit) -> bool:
-        self.rereadings += 1
-        if self.rereadings > MAX_REREADINGS:
-            return False
-        lens = self.attempt.lens
-        fresh = read(self.question, replace(lens, mended={**lens.mended, self.side: edit.tree}))
-        if fresh.reading is None:
-            return False
-        try:
-            comparison = self.question.comparisons(*fresh.sides)[0]
-            claim = posed(fresh.reading, fresh.reading.terms[0], fresh.reading.terms[1], comparison)
-        except Unreadable:
-            return False
-        return bool(Screen(fresh.reading.facts(lens.customs)).agrees(claim))
-
-
-def telling_attempts(answer: Answer) -> list[Attempt]:
-    """The failed readings to screen in: the plainest that has the customs, and the best informed."""
-    failed = [
-        a
-        for a in answer.attempts
-        if a in answer.refutations or (a.failure and not isinstance(a.failure, Unreadable))
-    ]
-    whole = [
-        a
-        for a in failed
-        if a.sides
-        and a.sides[-1].key == answer.attempts[0].sides[-1].key
-        and not a.lens.wide
-        and not a.lens.any_density
-    ]
-    informed = [a for a in whole if a.lens.customs] or whole
-    distinct = {
-        a.claim or a.lens.local: a for a in reversed(informed) if a.lens.layout == informed[0].lens.layout
-    }
-    found = [a for a in informed if a in distinct.values() or a.lens.premises]
-    refuted = [a for a in found if a.claim]
-    return list(dict.fromkeys(found[:1] + refuted[:1] + refuted[-2:]))
-
-
 class Searcher:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
-        self.by_letter: dict[str, list[str]] = defaultdict(list)
-        for name in survey.uses:
-            self.by_letter[names.letter(name)].append(name)
+        self.by_letter: dict[tuple[int, str], dict[str, None]] = defaultdict(dict)
+        for name, uses in survey.uses.items():
+            for use in uses:
+                self.by_letter[use.statement.where.section, names.letter(name)][name] = None
 
     def editor(self, side: Side, question: Question) -> Editor:
         position = question.scope.where.position
         return Editor(
-            side.formula.text, lambda name: self.survey.spelling(name, position)[0], self.transpose_mark(side)
+            side.formula.text, lambda name: self.survey.spelling(name, position)[0], self.mark(side)
         )
 
-    def transpose_mark(self, side: Side) -> str:
-        """As this author types it."""
-        text = side.formula.source.text
-        nearby = text[max(side.place.start - 2000, 0) : side.place.end + 2000]
-        found = re.search(
-            r"\^(\{?\s*)?(\\(?:top|intercal|T)\b|\\(?:math|text)\w* ?(?:\{T\}|T)|T)(?(1)\s*\}?)|\\T\b", nearby
+    def mark(self, side: Side) -> str:
+        """A transpose, as this author types it."""
+        text, place = side.formula.source.text, side.place
+        found = _MARK.search(text, place.start, place.end) or _MARK.search(
+            text, max(place.start - 2000, 0), place.end + 2000
         )
-        if found and found[0].count("{") == found[0].count("}"):
-            return found[0].strip()
         dialect = self.survey.knowledge.dialect
+        if found:
+            return found[0]
         return (
             "^t"
             if dialect.t_transposes
@@ -136,70 +71,87 @@ class Searcher:
         )
 
     def relatives(self, name: str, question: Question) -> list[str]:
-        """The names with the same letter that were last in use."""
-        where, kin = question.scope.where, self.by_letter[names.letter(name)]
-        if len(kin) > 200:
-            return []
-        latest = {
-            other: uses[-1].statement.where
-            for other in kin
-            if (uses := self.survey.uses_before(other, where.position + 1))
-        }
-        near = [
-            other for other, used in latest.items() if used.section >= where.section - 1 and other != name
-        ]
-        return sorted(near, key=lambda other: -latest[other].position)[:MAX_RELATIVES]
-
-    def edits(
-        self, question: Question, side: Side, tree: Node, attempts: Sequence[Attempt]
-    ) -> Iterator[Edit]:
-        editor = self.editor(side, question)
-        candidates = Candidates(tree, editor)
-        problem = attempts[0].problem
-        in_use = (
-            [name for name in problem.names if name not in problem.binders][:30]
-            if problem
-            else list(tree.names)
-        )
-        written = [name for part in attempts[0].sides for name in part.names if name in in_use]
+        """The names with the same letter that have a value here, the last used first."""
         scope = question.scope
+        kin = [
+            other
+            for back in (0, 1)
+            for other in islice(self.by_letter.get((scope.where.section - back, names.letter(name)), ()), 50)
+        ]
+        defined = [
+            other for other in kin if other != name and any(scope.latest(scope.knowledge.definitions, other))
+        ]
+        latest = {
+            other: uses[-1].statement.where.position
+            for other in defined
+            if (uses := self.survey.uses_before(other, scope.where.position + 1))
+        }
+        return sorted(latest, key=lambda other: -latest[other])[:MAX_RELATIVES]
 
+    def edits(self, question: Question, side: Side, sieves: Sequence[Sieve]) -> Iterator[Edit]:
+        attempt, scope = sieves[0].attempt, question.scope
+        gap = min((sieve.gap for sieve in sieves), key=lambda found: len(found.extra) + len(found.missing))
+        if attempt.problem is None or gap.size > 2 or (sieves[0].at is None and gap.size):
+            return
+        editor, tree = self.editor(side, question), question.meaning(side, attempt.lens)
+        candidates = Candidates(tree, editor)
+        if isinstance(attempt.failure, Clash) and all(sieve.screen is None for sieve in sieves):
+            candidates.focus([node for node, _ in attempt.failure.parts])
+        written = [name for root in attempt.problem.roots for name in root.names]
+        in_use = [
+            n for n in dict.fromkeys([*written, *attempt.problem.names]) if n not in attempt.problem.binders
+        ]
+        if gap.missing:
+            in_use = [name for name in in_use if name in gap.missing or name in attempt.problem.definitions]
+        in_use = in_use[:MAX_NAMES]
+
+        @cache
         def kin(name: str) -> list[str]:
-            return self.relatives(name, question)
+            if gap.extra and name not in gap.extra:
+                return []
+            same = [other for other in in_use if names.letter(other) == names.letter(name)]
+            return list(dict.fromkeys(same + self.relatives(name, question)))
 
         def pool(name: str) -> list[str]:
-            return list(dict.fromkeys(kin(name) + written + in_use))
+            return list(dict.fromkeys(kin(name) + in_use)) if not gap.extra or name in gap.extra else []
 
-        if "prob" in tree.kinds:
-            yield from candidates.singles(
-                editor.conditionings([n for n in in_use if any(scope.latest(scope.knowledge.laws, n))])
-            )
-        yield from candidates.singles(editor.signs, editor.scripts, editor.gaps, editor.orders)
-        yield from candidates.singles(editor.renames(pool), editor.numbers, editor.drops)
-        yield from candidates.repeated(editor.scripts, editor.renames(kin))
-        yield from candidates.swaps(kin)
-        yield from candidates.singles(editor.insertions(list(dict.fromkeys(written + in_use))[:12]))
+        if gap.size == 0 and "prob" in tree.kinds:
+            random = [name for name in in_use if any(scope.latest(scope.knowledge.laws, name))]
+            yield from candidates.singles(editor.conditionings(random))
+        if gap.size == 0:
+            yield from candidates.singles(editor.signs, editor.scripts, editor.gaps, editor.orders)
+        if sieves[0].at is None:
+            yield from candidates.singles(editor.numbers)
+            return
+        if gap.size < 2:
+            yield from candidates.singles(editor.renames(pool), editor.drops)
+            yield from (e for e in candidates.singles(editor.scripts) if gap.extra and e.kind == "script")
+        if gap.size == 0:
+            yield from candidates.singles(editor.numbers)
+            yield from candidates.repeated(editor.scripts, editor.renames(kin))
+        yield from candidates.swaps(kin, transposes=gap.size == 0)
+        if not gap.extra and gap.size < 2:
+            yield from candidates.singles(editor.insertions(in_use))
 
-    def values(self, question: Question, side: Side, tree: Node, mended: Mended) -> Iterator[Edit]:
+    def values(self, question: Question, side: Side, mended: Mended) -> Iterator[Edit]:
         """Where the other side is fixed by the model, and this one is its value or that value's definition."""
         lens = Lens(customs=not question.strict, mended=mended)
-        left, right = question.sides(lens)
+        (left, right), tree = question.sides(lens), question.meaning(side, lens)
         for fixed, other, own in ((left, right, question.right), (right, left, question.left)):
-            if side is own or (other.bare.kind == "name" and side not in (question.left, question.right)):
+            is_definition = other.bare.kind == "name" and side not in (question.left, question.right)
+            if (side is own or is_definition) and fixed.kinds & _MOMENTS and not tree.kinds & _MOMENTS:
                 model = read(question, lens, (fixed,))
-                if is_fixed_by_model(model, fixed) and not tree.kinds & {"E", "cov", "prob"}:
+                if is_fixed_by_model(model, fixed):
                     editor = self.editor(side, question)
                     yield from model_value(model, tree, editor.spell, editor.mark)
 
     def mends(self, question: Question, answer: Answer, side: Side, mended: Mended) -> Iterator[Mend]:
-        attempts = telling_attempts(answer)
-        if not attempts or side.tree is None:
+        sieves = [Sieve(question, attempt, side) for attempt in telling_attempts(answer)]
+        if not sieves or side.tree is None or side.spoken:
             return
-        tree = question.meaning(side, attempts[0].lens)
-        sieves = [_Sieve(question, attempt, side) for attempt in attempts]
-        small = islice(self.edits(question, side, tree, attempts), MAX_EDITS)
-        survivors = (edit for edit in small if any(sieve.passes(edit) for sieve in sieves))
-        for edit in chain(islice(survivors, MAX_SURVIVORS), self.values(question, side, tree, mended)):
+        small = islice(self.edits(question, side, sieves), MAX_EDITS)
+        survivors = (edit for edit in small if any(sieve.passes(edit.tree) for sieve in sieves))
+        for edit in chain(islice(survivors, MAX_SURVIVORS), self.values(question, side, mended)):
             if mend := self.verified(question, side, edit, mended):
                 yield mend
 
@@ -213,3 +165,6 @@ class Searcher:
                     side, edit, answer, changes if answer.verdict is not results.Verdict.TESTED else None
                 )
         return None
+
+
+_MOMENTS = frozenset({"E", "cov", "prob", "KL"})

@@ -49,6 +49,21 @@ def spelled(tokens: Sequence[Token]) -> str:
     return joined(parts)
 
 
+def balanced(text: str, start: int, end: int) -> tuple[int, int]:
+    """A span widened to take in the braces that were dropped round its first and last tokens."""
+    depth = lowest = 0
+    for brace in re.findall(r"\\.|[{}]", text[start:end]):
+        depth += (brace == "{") - (brace == "}")
+        lowest = min(lowest, depth)
+    for _ in range(-lowest):
+        opener = re.compile(r"(\\[A-Za-z]+\s*)?\{\s*$").search(text, max(start - 30, 0), start)
+        start = opener.start() if opener else start
+    for _ in range(depth - lowest):
+        closer = re.compile(r"\s*\}").match(text, end)
+        end = closer.end() if closer else end
+    return start, end
+
+
 def _upright(word: str) -> str:
     return r"\mathrm{" + re.sub(r"[\W_]", "", word) + "}"
 

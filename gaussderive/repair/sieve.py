@@ -1,0 +1,100 @@
+"""Cheap reasons to discard an edit, before any proof is tried."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+from gaussderive.algebra.claims import Relation
+from gaussderive.algebra.screening import Screen
+from gaussderive.algebra.terms import ShapeError
+from gaussderive.judge.attempts import Attempt, posed, read
+from gaussderive.judge.inquiry import Answer
+from gaussderive.judge.question import Question
+from gaussderive.meaning.shapes import Clash
+from gaussderive.meaning.statements import Side
+from gaussderive.syntax.tree import Node, Unreadable
+
+MAX_REREADINGS = 150  # edits of one side that may have their shapes inferred afresh
+_FORGETFUL = frozenset({"gradient", "E", "cov", "prob", "integral", "zero", "KL", "bigsum", "bigprod"})
+
+
+class Gap(NamedTuple):
+    """A symbol that is written once and occurs nowhere else cannot cancel, so an edit must deal with it."""
+
+    extra: frozenset[str] = frozenset()  # on the edited side
+    missing: frozenset[str] = frozenset()  # on the other
+
+    @property
+    def size(self) -> int:
+        return max(len(self.extra), len(self.missing))
+
+
+def telling_attempts(answer: Answer) -> list[Attempt]:
+    """The failed readings to screen in: the plainest that has the customs, and the best informed."""
+    first = answer.attempts[0]
+    whole = [
+        attempt
+        for attempt in answer.attempts
+        if (attempt in answer.refutations or isinstance(attempt.failure, Clash))
+        and [side.key for side in attempt.sides] == [side.key for side in first.sides]
+        and (attempt.lens.layout, attempt.lens.any_density) == (first.lens.layout, False)
+    ]
+    informed = [attempt for attempt in whole if attempt.lens.customs] or whole
+    distinct = {(a.claim, tuple(a.facts)): a for a in reversed(informed) if a.claim}
+    refuted = list(distinct.values())[::-1]
+    return list(dict.fromkeys(informed[:1] + refuted[:1] + refuted[-2:]))
+
+
+class Sieve:
+    """Screens the edits of one side in one reading, reusing its shapes and its values where it can."""
+
+    def __init__(self, question: Question, attempt: Attempt, side: Side) -> None:
+        self.question, self.attempt, self.side = question, attempt, side
+        self.at = 0 if side is question.left else 1 if side is question.right else None
+        self.screen = Screen(attempt.facts) if attempt.claim else None
+        self.rereadings = 0
+        self.gap = self._gap()
+
+    def _gap(self) -> Gap:
+        problem = self.attempt.problem
+        if problem is None or self.question.comparisons(*self.attempt.sides)[0][0] is not Relation.EQUAL:
+            return Gap()
+        counts = Counter(n.text for tree in problem.expressions for n in tree.nodes if n.kind == "name")
+        sizes = problem.scope.knowledge.dialect.size_letters
+
+        def lone(root: Node) -> frozenset[str]:
+            found = (name for name in root.names if counts[name] == 1 and name not in problem.definitions)
+            return frozenset() if root.kinds & _FORGETFUL else frozenset(found) - sizes
+
+        left, right = map(lone, problem.roots)
+        return Gap(left, right) if self.at == 0 else Gap(right, left) if self.at else Gap(left | right)
+
+    def passes(self, tree: Node) -> bool:
+        attempt, reading = self.attempt, self.attempt.reading
+        if reading is None or self.screen is None or self.at is None:
+            return self._passes_afresh(tree)
+        try:
+            if "unnamed" in tree.kinds:
+                tree = self.question.completed(tree, attempt.sides[1 - self.at])[0]
+            sides = list(reading.terms)
+            sides[self.at] = reading.term(tree)
+            return bool(self.screen.agrees(posed(reading, sides[0], sides[1], attempt.comparison)))
+        except (ShapeError, Unreadable):
+            return False
+        except KeyError:
+            return self._passes_afresh(tree)
+
+    def _passes_afresh(self, tree: Node) -> bool:
+        self.rereadings += 1
+        if self.rereadings > MAX_REREADINGS:
+            return False
+        lens = self.attempt.lens
+        fresh = read(self.question, replace(lens, mended={**lens.mended, self.side: tree}))
+        if fresh.reading is None:
+            return False
+        try:
+            lhs, rhs = fresh.reading.terms
+            claim = posed(fresh.reading, lhs, rhs, self.question.comparisons(*fresh.sides)[0])
+        except Unreadable:
+            return False
+        return bool(Screen(fresh.reading.facts(lens.customs)).agrees(claim))
