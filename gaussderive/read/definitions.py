@@ -12,6 +12,7 @@ Definition = tuple[dict[str, Macro | None], int]
 
 _PARAMETER_TEXT = re.compile(r"[^{}]{0,100}+(?=\{)")
 _PLAIN_PARAMETERS = re.compile(r"\s*(?:#\d)*\s*")
+_UP_TO_COMMAND = re.compile(r"\s*#1(\\[A-Za-z]+)\s*")
 _SIGNATURE = re.compile(r"\s*(?:O\{([^{}]*)\})?([m\s]*)")
 _EQUALS = re.compile(r"\s*=?")
 
@@ -41,6 +42,10 @@ def _def(name: str, text: Traced, at: int, macros: Macros) -> Definition:
     parameters = _PARAMETER_TEXT.match(text.text, at)
     if parameters is None or (body := argument(text, parameters.end())) is None:
         return {}, at
+    # `\def\ba#1\ea{...}` wraps what lies between, as two macros would.
+    if (closer := _UP_TO_COMMAND.fullmatch(parameters[0])) and body[0].text.count("#") == 1:
+        before, _, after = body[0].text.partition("#1")
+        return {name: Macro(before), closer[1]: Macro(after)}, body[1]
     plain = _PLAIN_PARAMETERS.fullmatch(parameters[0])
     return {name: Macro(body[0].text, parameters[0].count("#")) if plain else None}, body[1]
 

@@ -45,7 +45,7 @@ def closer_of(opener: str) -> str:
 
 def keeps_delimiters(opener: str) -> bool:
     """Whether the opener is an environment that gives the rows inside it their meaning."""
-    return opener.startswith("\\begin") and not _WRAPPERS.fullmatch(opener)
+    return "\\begin" in opener and not _WRAPPERS.fullmatch(opener)
 
 
 def is_display(opener: str) -> bool:

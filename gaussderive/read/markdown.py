@@ -29,7 +29,7 @@ from gaussderive.read.traced import Traced
 _INLINE = re.compile(
     r"(?=[\n$\\`<{!\][h:@])(?:(?P<line>\n)"
     r"|(?P<quoted>\$`)"
-    rf"|(?P<opener>\$\$|\\\\?[(\[]|\\begin[ \t]*\{{{DISPLAYS}\}})"
+    rf"|(?P<opener>\$\$|\\\\?[(\[]|\\\\?begin[ \t]*\{{{DISPLAYS}\}})"
     r"|(?P<dollar>\$)"
     rf"|(?P<definer>{DEFINER})"
     r"|(?P<reference>\\@?(?:eq|c|C|auto)?ref[{(][^\n})]{0,99}+[})]|\\cite[pt]?\{[^\n}]{0,200}+\}"
@@ -51,6 +51,7 @@ _EMPHASIS = re.compile(r"[*\[\]]+|~~|(?<![^\W_])_++|_++(?![^\W_])|\\(?:emph|text
 _DIRECTIVE = re.compile(r"\s*+gaussderive\s*+:")
 _COMMENT_END = re.compile("-->")
 _EQUATION_LABEL = re.compile(r"[ \t]*+\([\w:.-]++\)(?=[ \t]*+(?:\n|\Z))")
+_CLOSING_DOLLAR = re.compile(r"\s?\$")
 _WRAPPED_IN_CODE = re.compile(r"(\$\$?|\\[(\[])[^$`]+(\$\$?|\\[)\]])")
 _DOCUMENTER = re.compile(r"```math|(?<!`)``[^`\n]{0,200}?(?:\\[A-Za-z]{2}|[_^]\{)[^`\n]{0,200}+``(?!`)")
 _DELIMITED = re.compile(r"\s*+(?:\$|\\[(\[])")
@@ -190,8 +191,12 @@ class MarkdownScanner:
             self._formula(found.start(), closer.end(), display=True)
         else:
             self._formula(inside, closer.start(), display=is_display(opener))
-        label = _EQUATION_LABEL.match(self._text, closer.end(), end) if opener == "$$" else None
-        return (label or closer).end()
+        trailer = None
+        if opener == "$$":
+            trailer = _EQUATION_LABEL.match(self._text, closer.end(), end)
+        elif self._text.endswith("$", 0, found.start()):  # a blank line kept the two dollars from pairing
+            trailer = _CLOSING_DOLLAR.match(self._text, closer.end(), end)
+        return (trailer or closer).end()
 
     def _code(self, found: re.Match[str]) -> int:
         start, ticks = found.end(), len(found["ticks"])

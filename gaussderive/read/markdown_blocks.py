@@ -29,7 +29,10 @@ _PROSE_FENCE = re.compile(
     r"|dropdown|toggle|margin|sidebar|seealso|topic|card|div|tab-set|tab-item|algorithm|property|assumption"
     r"|observation|conjecture|axiom|block2?|asis|ad-\w+"
 )
-_INDENTED_MATHS = re.compile(r"[$<]|\\[(\[a-z]|.{0,200}?\$[^$\n]{0,200}?[\\^_][^$\n]{0,200}+\$")
+# Authors indent paragraphs and displays too, and code seldom has a pair of dollars set off like maths.
+_INDENTED_MATHS = re.compile(
+    r"[$<]|\\[(\[a-z]|.{0,200}?(?<![A-Za-z0-9_)\]])\$[^\s$][^$\n]{0,200}+(?<! )\$(?![A-Za-z0-9])"
+)
 _LINE_END = re.compile("\n")
 
 

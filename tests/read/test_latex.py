@@ -82,6 +82,7 @@ def test_a_definition_inside_maths_holds_from_there_on():
     "text",
     [
         r"\def\be{\begin{align}}\def\ee{\end{align}} \be a \ee $b$",
+        r"\def\ba#1\ea{\begin{align}#1\end{align}} \ba a \ea $b$",
         r"\newenvironment{eq}{\begin{align}}{\end{align}} \begin{eq} a \end{eq} $b$",
     ],
 )

@@ -41,6 +41,7 @@ from gaussderive.read.documents import read_text
         ("!!! note\n\n    Since $a = b$", False),
         ("1. First\n\n    Since $a = b$", False),
         ("Text\n\n    $$a = b$$", True),
+        ("Text\n\n\t其中$a = b$。", False),
         ("It costs $5, or $6 with tax, and $a = b$.", False),
         ("A stray $ sign in the text and $a = b$.", False),
         ("\\$ and `$` and [a](http://x.org/$y) and $a = b$", False),
@@ -125,6 +126,8 @@ def test_maths_inside_text_inside_maths_is_one_formula():
 def test_a_bare_environment_keeps_its_name():
     text = r"\begin{align*} a &= b \end{align*}"
     assert formulas(f"So {text}.") == [text]
+    assert formulas(text.replace("\\", "\\\\")) == [text]
+    assert formulas("$" + text.replace("&", "\n\n&") + "$ and $c$") == [text, "c"]
 
 
 def test_prose_keeps_its_words_and_loses_its_markup():
