@@ -71,7 +71,7 @@ def lines(tex: str, width: int | None = None, *, continued: bool = False) -> lis
 
 
 def _flat(row: Row) -> Row:
-    return tuple(unfold(row, lambda fence: not is_matrix(fence)))
+    return tuple(unfold(row, lambda node: not is_matrix(node)))
 
 
 def _box(row: Row, grids: bool, *, tight: bool = False) -> Box:

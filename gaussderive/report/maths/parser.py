@@ -46,8 +46,9 @@ def split_sentence(text: str) -> Iterator[tuple[str, bool]]:
 
 
 class _Parser:
-    def __init__(self, text: str, depth: int = 0) -> None:
+    def __init__(self, text: str, depth: int = 0, origin: int = 0) -> None:
         self.text = text
+        self.origin = origin  # where the text stands in the whole formula
         self.position = 0
         self.start = 0  # of the last token taken
         self.depth = depth
@@ -92,7 +93,7 @@ class _Parser:
         above: Row | None = None
         font, font_start = "", 0
         while True:
-            token, start, _ = self.look()
+            token = self.look()[0]
             if token in ("", "&", "\\\\") or token in self.awaited:
                 break
             self.take()
@@ -108,7 +109,7 @@ class _Parser:
             elif token in COMBINING and nodes and isinstance(nodes[-1], Symbol):
                 nodes[-1] = Styled(COMBINING[token], (nodes[-1],))
             elif token == r"\wedge" and not self.is_conjunction(nodes):
-                nodes.append(known(r"\Lambda", start))
+                nodes.append(known(r"\Lambda"))
             elif token.isascii() or not self.unicode_script(nodes):
                 nodes.extend(self.atom(token))
         _restyle(nodes, font, font_start)
@@ -152,7 +153,7 @@ class _Parser:
         return self.text[start : self.start]
 
     def atom(self, token: str) -> Row:
-        at = self.start
+        at = self.origin + self.start
         if token in symbols.SYMBOLS:
             return (known(token, at),)
         if token in symbols.FUNCTIONS:
@@ -173,7 +174,7 @@ class _Parser:
         return nodes
 
     def construct(self, token: str) -> Row:
-        at = self.start
+        at = self.origin + self.start
         if token == "{":
             return (Group(self.table("aligned", "}")),)
         if token in symbols.FONTS or token in symbols.ACCENTS:
@@ -236,7 +237,7 @@ class _Parser:
 
     def sized(self, size: str) -> Row:
         bracket = self.bracket()
-        return (known(bracket, self.start)._replace(size=size),) if bracket else ()
+        return (known(bracket)._replace(size=size),) if bracket else ()
 
     def fence(self) -> Row:
         left = self.bracket()
@@ -263,10 +264,12 @@ class _Parser:
 
     def words(self, *, bold: bool) -> Row:
         nodes: list[Node] = []
+        at = self.position
         for part, is_maths in split_sentence(self.raw_argument()):
             plain = re.sub(r"\\[ ,;]|~|\s+", " ", re.sub(r"\\(?:text[a-z]*|emph)\b|(?<!\\)[{}]", "", part))
             if is_maths:
-                nodes.extend(_Parser(part, self.depth).table("aligned", ""))
+                at = self.text.index(f"${part}$", at) + 1
+                nodes.extend(_Parser(part, self.depth, self.origin + at).table("aligned", ""))
             elif bold and len(plain) == 1:
                 nodes.append(Styled(r"\mathbf", (read_character(plain, -1),)))
             else:

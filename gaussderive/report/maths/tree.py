@@ -13,7 +13,7 @@ class Symbol(NamedTuple):
     text: str
     kind: Kind
     tex: str = ""  # empty if TeX has no command for it
-    at: int = -1  # its offset in the formula
+    at: int = -1  # a sign's offset in the formula
     size: str = ""  # of a bracket, such as `\bigl`
 
 
@@ -100,11 +100,11 @@ def kinds(row: Row) -> list[Kind]:
     return found
 
 
-def unfold(row: Row, opens: Callable[[Fence], bool], size: str = "") -> Iterator[Node]:
-    """The row without its groups, its alignment or the chosen fences, so that a line can end inside them."""
+def unfold(row: Row, opens: Callable[[Fence | Group], bool], size: str = "") -> Iterator[Node]:
+    """The row without its alignment or the chosen groups and fences, so that a line can end inside them."""
     for node in row:
         match node:
-            case Group():
+            case Group() if opens(node):
                 yield from unfold(node.body, opens, size)
             case Table(layout="aligned"):
                 yield from unfold(_run_together(node), opens, size)
@@ -135,5 +135,6 @@ def _run_together(table: Table) -> Row:
     return tuple(nodes)
 
 
-def is_matrix(fence: Fence) -> bool:
-    return len(fence.body) == 1 and isinstance(fence.body[0], Table)
+def is_matrix(node: Fence | Group) -> bool:
+    """Whether it is brackets round a table."""
+    return isinstance(node, Fence) and len(node.body) == 1 and isinstance(node.body[0], Table)

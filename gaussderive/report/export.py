@@ -1,0 +1,148 @@
+"""The proved identities of a report as LaTeX, each after the premises from which it follows.
+
+What is written is checked again as it stands, so a slip in rewriting a formula cannot pass for verified.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from gaussderive.report import latex_document
+from gaussderive.report.findings import listed
+from gaussderive.report.maths.safe_tex import code_point, escape
+from gaussderive.results import Place, Report, Step, Verdict
+
+_TITLE = "Verified identities"
+_MAX_GROUP = 16  # steps under one set of premises: a reader should not have to look far back
+_RESET = "% gaussderive: reset"
+_IGNORE = "% gaussderive: ignore\n"
+
+
+class Export(NamedTuple):
+    text: str
+    written: int  # proved steps in the text; one that is repeated stands there once
+    left_out: int  # proved steps that do not follow strictly from their premises as written here
+    unproved: int  # steps that are neither proved nor given
+
+
+def render(report: Report, *, fragment: bool, passes: Callable[[str], bool]) -> Export:
+    """`passes` says whether a LaTeX text passes a strict check."""
+    parts: list[str] = []
+    labels: Counter[str] = Counter()
+    left_out = 0
+    for number, file in enumerate(report.files, 1):
+        copies: dict[object, list[Step]] = {}
+        for step in file.steps:
+            if step.verdict is Verdict.PROVED:
+                copies.setdefault(_content(step), []).append(step)
+        distinct = [steps[0] for steps in copies.values()]
+        groups = [part for group in _groups(distinct) for part in _verified(group, passes)]
+        kept = {_content(step) for group in groups for step in group}
+        left_out += sum(len(steps) for content, steps in copies.items() if content not in kept)
+        if groups:
+            parts.append(rf"\section*{{{_heading(file.path) or f'Document {number}'}}}")
+            parts.append("\n\n\\medskip\n".join(_write(group, labels) for group in groups))
+    verdicts = Counter(step.verdict for step in report.steps)
+    unproved = verdicts.total() - verdicts[Verdict.PROVED] - verdicts[Verdict.GIVEN]
+    body = "\n\n".join(parts) or "No identity was proved."
+    text = _fragment(body) if fragment else latex_document.document(_TITLE, body)
+    return Export(text, verdicts[Verdict.PROVED] - left_out, left_out, unproved)
+
+
+def _fragment(body: str) -> str:
+    packages = f"% Written by gaussderive. The preamble needs \\usepackage{{{latex_document.PACKAGES}}}."
+    return f"{packages}\n\\begingroup\\sloppy\\allowdisplaybreaks\n\n{body}\n\n\\endgroup\n"
+
+
+def _content(step: Step) -> object:
+    return tuple("".join(side.split()) for side in step.tex), step.premises
+
+
+def _groups(steps: Sequence[Step]) -> Iterator[list[Step]]:
+    """Runs of steps in which each shares a premise with those before it, or continues their chain."""
+    group: list[Step] = []
+    stated: set[str] = set()
+    for step in steps:
+        belongs = stated.intersection(step.premises) or not (stated or step.premises)
+        if group and not _continues(group[-1], step) and (not belongs or len(group) >= _MAX_GROUP):
+            yield group
+            group, stated = [], set()
+        group.append(step)
+        stated.update(step.premises)
+    if group:
+        yield group
+
+
+def _verified(group: list[Step], passes: Callable[[str], bool]) -> Iterator[list[Step]]:
+    """The group if it passes, else those of its parts that do."""
+    if passes(_write(group, Counter())):
+        yield group
+    elif len(group) > 1:
+        half = len(group) // 2
+        parts = [*_verified(group[:half], passes), *_verified(group[half:], passes)]
+        rest = [step for part in parts for step in part]
+        # With the culprits gone, the others may stand together again.
+        rejoins = len(parts) > 1 and len(rest) < len(group) and passes(_write(rest, Counter()))
+        yield from [rest] if rejoins else parts
+
+
+def _continues(before: Step, step: Step) -> bool:
+    return before.formula == step.formula and before.tex[2] == step.tex[0]
+
+
+def _write(group: Sequence[Step], labels: Counter[str]) -> str:
+    chains: list[list[Step]] = []
+    for step in group:
+        if not chains or not _continues(chains[-1][-1], step):
+            chains.append([])
+        chains[-1].append(step)
+    paragraphs: list[str] = []
+    stated: dict[str, None] = {}
+    for chain in chains:
+        fresh = [
+            *dict.fromkeys(premise for step in chain for premise in step.premises if premise not in stated)
+        ]
+        lead = "Then" if fresh else "Also" if paragraphs else "We have"
+        stated.update(dict.fromkeys(fresh))
+        conditions = dict.fromkeys(condition for step in chain for condition in step.conditions)
+        unsaid = [
+            condition for condition in conditions if not any(condition in premise for premise in stated)
+        ]
+        members = [chain[0].tex[0], *(step.tex[2] for step in chain)]
+        signs = [step.tex[1] for step in chain]
+        lines = [
+            latex_document.prose(" ".join([*fresh, lead])),
+            latex_document.equation(members, signs, _label(chain[0].place, labels), "," if unsaid else "."),
+            # A condition is a remark on this identity: its formulas are neither claims nor premises of the next.
+            *([f"provided that {latex_document.inline(listed(unsaid), _IGNORE)}."] if unsaid else []),
+            _source(chain[0].place),
+        ]
+        paragraphs.append("\\noindent " + "\n".join(lines))
+    return f"{_RESET}\n" + "\n\n".join(paragraphs)
+
+
+def _heading(path: str) -> str:
+    words = re.sub(r"[-_\s]+", " ", PurePath(path).stem).strip()
+    return (
+        escape(words[:1].upper() + words[1:]) if re.fullmatch(r"[\w .]+", words) and max(words) < "ƀ" else ""
+    )
+
+
+def _label(place: Place, labels: Counter[str]) -> str:
+    name = re.sub(r"[^A-Za-z0-9]+", "-", PurePath(place.path).stem).strip("-") or "document"
+    label = ":".join(str(part) for part in ("eq", name, place.cell, place.line) if part is not None)
+    labels[label] += 1
+    return label if labels[label] == 1 else f"{label}-{labels[label]}"
+
+
+def _source(place: Place) -> str:
+    """The path is verbatim, so that no word in it is read as prose, and in pieces, so that it can break."""
+    path = re.sub(
+        r"[^A-Za-z0-9 ./_+()<>-]", lambda found: code_point(found[0]), PurePath(place.path).as_posix()
+    )
+    cell = "" if place.cell is None else f"cell {place.cell}:"
+    pieces = re.findall(r"[^/]{1,30}/?|/", f"{path}:{cell}{place.line}")
+    verbatim = r"\allowbreak".join(rf"\verb|{piece}|" for piece in pieces)
+    return rf"\hspace*{{\fill}}{{\footnotesize{verbatim}}}"
