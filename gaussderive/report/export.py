@@ -115,7 +115,7 @@ def _write(group: Sequence[Step], labels: Counter[str]) -> str:
         lines = [
             latex_document.prose(" ".join([*fresh, lead])),
             latex_document.equation(members, signs, _label(chain[0].place, labels), "," if unsaid else "."),
-            # A condition is a remark on this identity: its formulas are neither claims nor premises of the next.
+            # The formulas of a condition are neither claims nor premises of the next identity.
             *([f"provided that {latex_document.inline(listed(unsaid), _IGNORE)}."] if unsaid else []),
             _source(chain[0].place),
         ]

@@ -22,6 +22,8 @@ from gaussderive.report.maths.parser import parse
 from gaussderive.report.maths.tree import Symbol
 from gaussderive.results import FileReport, Report, Step
 
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
 
 def render(report: Report, *, strict: bool = False) -> str:
     page = _Page(report, strict)
@@ -30,7 +32,7 @@ def render(report: Report, *, strict: bool = False) -> str:
     lines = [
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         f"<title>{text(title)} – gaussderive</title>\n<style>\n{style}</style>\n</head>\n<body>",
         *page.summary(),
         "<main>",
@@ -98,7 +100,8 @@ class _Page:
             yield from self.blocks(document)
             yield "</article>"
         for steps in filter(None, self.unshown.values()):
-            yield f'<article>\n<h2 class="path">{text(steps[0].place.path)}</h2>{self.block([], steps)}</article>'
+            yield f'<article>\n<h2 class="path">{text(steps[0].place.path)}</h2>'
+            yield f"{self.block([], steps)}</article>"
 
     def blocks(self, document: Document) -> Iterator[str]:
         paths = {source: os.path.realpath(source.path) for source in document.sources}
@@ -136,7 +139,8 @@ class _Page:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in tally(others).items() if count)
         listing = f"<details><summary>{counts}</summary><ul>{''.join(map(entry, others))}</ul></details>"
         kind = "block found" if cards else "block"
-        return f'<section class="{kind}"><p>{"".join(parts)}</p>{listing if others else ""}{"".join(cards)}</section>'
+        below = (listing if others else "") + "".join(cards)
+        return f'<section class="{kind}"><p>{"".join(parts)}</p>{below}</section>'
 
 
 def _formula(formula: Formula, steps: list[Step]) -> str:

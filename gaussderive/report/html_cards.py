@@ -35,7 +35,8 @@ def badge(verdict: Verdict, count: int | None = None) -> str:
 
 def entry(step: Step) -> str:
     notes = "; ".join(sentence(note) for note in [step.message, *remarks(step)] if note)
-    return f'<li>{badge(step.verdict)} {_claim(step)} <small>line {step.line}</small><div class="why">{notes}</div></li>'
+    claim = f"{badge(step.verdict)} {_claim(step)} <small>line {step.line}</small>"
+    return f'<li>{claim}<div class="why">{notes}</div></li>'
 
 
 def card(finding: Finding, anchor: str, texts: Texts) -> str:

@@ -62,9 +62,10 @@ def _escape_character(character: str) -> str:
         return character
     if character.isspace():
         return " "
-    letter, *marks = unicodedata.normalize("NFKD", character)
-    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _TEXT_ACCENTS:
-        return f"\\{_TEXT_ACCENTS[marks[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFKD", character)
+    letter, marks = parts[0], parts[1:]
+    if letter.isascii() and letter.isalpha() and marks in _TEXT_ACCENTS:
+        return f"\\{_TEXT_ACCENTS[marks]}{{{letter}}}"
     if " " <= letter <= "~" and not marks:
         return _escape_character(letter)
     symbol = read_character(character, -1)
