@@ -123,5 +123,5 @@ def _fix(fix: Fix, texts: Texts, gutter: int, width: int) -> Iterator[Line]:
             yield [(f"{'':{gutter}} + {printable(edit.new)}", "green")]
     if not fix.safe:
         yield from _aside(
-            "note", "another repair may be meant, so --fix leaves this one to you", gutter, width
+            "note", "--fix does not apply this repair, since another may be meant", gutter, width
         )

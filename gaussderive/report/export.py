@@ -12,6 +12,7 @@ from typing import NamedTuple
 from gaussderive.report import latex_document
 from gaussderive.report.findings import listed
 from gaussderive.report.maths.safe_tex import code_point, escape
+from gaussderive.report.premises import separately, together
 from gaussderive.results import Place, Report, Step, Verdict
 
 _TITLE = "Verified identities"
@@ -65,12 +66,12 @@ def _groups(steps: Sequence[Step]) -> Iterator[list[Step]]:
     group: list[Step] = []
     stated: set[str] = set()
     for step in steps:
-        belongs = stated.intersection(step.premises) or not (stated or step.premises)
+        belongs = stated.intersection(separately(step.premises)) or not (stated or step.premises)
         if group and not _continues(group[-1], step) and (not belongs or len(group) >= _MAX_GROUP):
             yield group
             group, stated = [], set()
         group.append(step)
-        stated.update(step.premises)
+        stated.update(separately(step.premises))
     if group:
         yield group
 
@@ -101,9 +102,8 @@ def _write(group: Sequence[Step], labels: Counter[str]) -> str:
     paragraphs: list[str] = []
     stated: dict[str, None] = {}
     for chain in chains:
-        fresh = [
-            *dict.fromkeys(premise for step in chain for premise in step.premises if premise not in stated)
-        ]
+        needed = dict.fromkeys(premise for step in chain for premise in separately(step.premises))
+        fresh = [premise for premise in needed if premise not in stated]
         lead = "Then" if fresh else "Also" if paragraphs else "We have"
         stated.update(dict.fromkeys(fresh))
         conditions = dict.fromkeys(condition for step in chain for condition in step.conditions)
@@ -113,7 +113,7 @@ def _write(group: Sequence[Step], labels: Counter[str]) -> str:
         members = [chain[0].tex[0], *(step.tex[2] for step in chain)]
         signs = [step.tex[1] for step in chain]
         lines = [
-            latex_document.prose(" ".join([*fresh, lead])),
+            latex_document.prose(f"{together(fresh)} {lead}"),
             latex_document.equation(members, signs, _label(chain[0].place, labels), "," if unsaid else "."),
             # The formulas of a condition are neither claims nor premises of the next identity.
             *([f"provided that {latex_document.inline(listed(unsaid), _IGNORE)}."] if unsaid else []),

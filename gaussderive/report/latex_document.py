@@ -82,7 +82,7 @@ def prose(text: str) -> str:
             taken = len(stop)
         else:
             written.append(inline(f"${part}$"))
-    return re.sub(r" *\n\s*", "\n", "".join(written)).strip()
+    return re.sub(r" *\n+", "\n", "".join(written)).strip()
 
 
 def equation(members: Sequence[str], signs: Sequence[str], label: str = "", stop: str = "") -> str:

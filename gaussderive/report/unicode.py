@@ -87,17 +87,24 @@ def _parts(row: Row, grids: bool, *, tight: bool = False) -> list[Box]:
         box = _draw(node, grids)
         before, kind = classes[index - 1], classes[index]
         gap = ""
+        if index and before == "function" and isinstance(node, Fraction) and _has_slash(box):
+            box = boxes.bracketed("(", box, ")")
         if last[0].endswith(" ") and len(last) == 1:
             box = (box[0].lstrip(),) if len(box) == 1 else box
         elif not box[0].startswith(" ") or len(box) > 1:
             is_factor = kind in ("ordinary", "open", "function", "large", "unknown")
-            if is_factor and isinstance(row[index - 1], Fraction) and "/" in "".join(last):
-                gap = "·"  # or the factor would seem to be part of the denominator
+            if is_factor and isinstance(row[index - 1], Fraction) and _has_slash(last):
+                # Without a sign, the factor would seem to be part of the denominator.
+                gap = " " if last[0].startswith(("∂/", "d/")) else "·"
             elif not tight and _is_spaced(row[index - 1], before, last, node, kind, box):
                 gap = " "
         parts.append(beside((gap,), box) if gap else box)
         last = box if box[0] else last
     return parts
+
+
+def _has_slash(box: Box) -> bool:
+    return "/" in "".join(box)
 
 
 def _is_spaced(left: Node, before: Kind, drawn: Box, right: Node, kind: Kind, box: Box) -> bool:
@@ -110,7 +117,7 @@ def _is_spaced(left: Node, before: Kind, drawn: Box, right: Node, kind: Kind, bo
     if isinstance(right, Scripts) and right.base == Group(()):
         return False
     if before in ("function", "unknown") or _NAMES.match(drawn[0]):
-        return kind != "open" and not isinstance(right, Fence)
+        return kind != "open" and not isinstance(right, Fence) and not box[0].startswith("(")
     if kind == "bar" or box[0] in ("/", ".") or drawn[0] in ("−", "+", "/", "|", "‖"):
         return False
     if kind in ("function", "large") or len(drawn) > 1 or len(box) > 1:
@@ -210,7 +217,7 @@ def _operand(row: Row, grids: bool, *, product: bool = False) -> Box:
     is_product = not {"binary", "relation", "large"} & {*outer}
     is_single = (
         len(outer) == 1
-        or re.fullmatch(r"[\d.]+|[∂d]\w(?:_\w)?", box[0])
+        or re.fullmatch(r"[\d.]+|[∂d]\w(?:_\w|[₀-₉]+)?", box[0])
         or outer == ["bar", "ordinary", "bar"]
     )
     return (

@@ -21,6 +21,7 @@ from gaussderive.report.maths.tree import (
     Symbol,
     Table,
     Words,
+    fenced,
     kind_of,
     known,
 )
@@ -32,6 +33,8 @@ _OPTION = re.compile(r"\*?(?:\[[^\[\]{}]{0,40}\])?")
 _ROW_GAP = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}|")
 _MATHS_IN_SENTENCE = re.compile(r"\$((?:\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[^$\\])++)\$", re.DOTALL)
+_TEXT_MARKUP = re.compile(r"\\(?:text[a-z]*|emph|small|tiny|[a-z]+size|bf|it|rm)\b|(?<!\\)[{}]")
+_REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}")
 _ENDS = {"", "}", "&", "\\\\", r"\end", r"\right", "$"}
 _WITH_COLUMNS = {"array", "subarray", "tabular", "alignat", "alignedat"}
 
@@ -220,6 +223,8 @@ class _Parser:
             case r"\kern" | r"\mkern" | r"\hskip" | r"\mskip":
                 self.skip(_LENGTH)
                 return ()
+            case r"\ref" | r"\eqref":
+                return (Words(f"({printable(self.raw_argument())})"),)
             case r"\left":
                 return self.fence()
             case r"\begin":
@@ -245,7 +250,7 @@ class _Parser:
         body = self.row()
         self.awaited.pop()
         right = self.take() and self.bracket() if self.look()[0] == r"\right" else ""
-        return (Fence(left, body, right),)
+        return (fenced(left, body, right),)
 
     def environment(self) -> Row:
         name = self.raw_argument().strip().rstrip("*").replace("small", "")
@@ -266,7 +271,7 @@ class _Parser:
         nodes: list[Node] = []
         at = self.position
         for part, is_maths in split_sentence(self.raw_argument()):
-            plain = re.sub(r"\\[ ,;]|~|\s+", " ", re.sub(r"\\(?:text[a-z]*|emph)\b|(?<!\\)[{}]", "", part))
+            plain = re.sub(r"\\[ ,;]|~|\s+", " ", _TEXT_MARKUP.sub("", _REFERENCE.sub(r"(\1)", part)))
             if is_maths:
                 at = self.text.index(f"${part}$", at) + 1
                 nodes.extend(_Parser(part, self.depth, self.origin + at).table("aligned", ""))

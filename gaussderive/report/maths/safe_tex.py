@@ -28,6 +28,13 @@ from gaussderive.report.maths.tree import (
 _MAX_MATRIX_COLUMNS = 10  # amsmath's limit
 _ENVIRONMENTS = {brackets: name for name, brackets in MATRIX_BRACKETS.items()}
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_ACCENT = re.compile("|".join(map(re.escape, ACCENTS)))
+# amsmath fails where one of these stands between two accents.
+_BETWEEN_ACCENTS = {
+    r"\boldsymbol{": r"\mathbf{",
+    r"\overrightarrow{": r"\vec{",
+    r"\overleftarrow{": r"\stackrel{\leftarrow}{",
+}
 _TEXT_ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0327", "`'^~=u.\"rvc", strict=True)
 )
@@ -119,6 +126,9 @@ def _node(node: Node) -> str:
             return rf"\sqrt{degree}{{{write(node.body)}}}"
         case Styled():
             body = write(node.body)
+            if node.command in ACCENTS and _ACCENT.search(body):
+                for command, stand_in in _BETWEEN_ACCENTS.items():
+                    body = body.replace(command, stand_in)
             lacks_glyph = node.command in (r"\mathbb", r"\mathcal") and re.fullmatch("[a-z0-9]", body)
             return (r"\mathbf" if lacks_glyph else node.command) + f"{{{body}}}"
         case Stack():

@@ -17,6 +17,7 @@ from gaussderive.report.maths.tree import (
     Table,
     Words,
     kinds,
+    unfold,
 )
 
 _SCRIPT = 0.8
@@ -87,6 +88,8 @@ def _width(node: Node) -> float:
             return max(width(node.body), _script(node.remark))
         case Fence():
             return width(node.body) + 1.4
+        case Table(layout="aligned"):
+            return width(tuple(unfold((node,), lambda _: False)))
         case Table():
             columns = [max(map(width, column)) for column in zip_longest(*node.rows, fillvalue=())]
             return sum(columns) + len(columns) - (node.layout != "cases")

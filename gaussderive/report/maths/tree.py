@@ -136,5 +136,18 @@ def _run_together(table: Table) -> Row:
 
 
 def is_matrix(node: Fence | Group) -> bool:
-    """Whether it is brackets round a table."""
-    return isinstance(node, Fence) and len(node.body) == 1 and isinstance(node.body[0], Table)
+    """Whether it is brackets round a grid."""
+    match node:
+        case Fence(body=[Table() as table]):
+            return table.layout != "aligned"
+    return False
+
+
+def fenced(left: str, body: Row, right: str) -> Fence:
+    """Aligned rows in brackets are a matrix, unless they go on with one another's sum."""
+    match body:
+        case [Table(layout="aligned") as table] if left and right and len(table.rows) > 1:
+            starts = (next(node for cell in cells for node in cell) for cells in table.rows[1:])
+            if not any(kind_of(node) in ("binary", "relation", "space") for node in starts):
+                body = (table._replace(layout="matrix"),)
+    return Fence(left, body, right)
