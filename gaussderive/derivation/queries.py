@@ -114,7 +114,7 @@ def _timed(stated: StatedModel, clock: Clock, kind: Kind, events: list[Written])
     ]
     variables = [_member(stated, clock, tex) for tex in targets]
     [end] = ends
-    last = names.offset(f"_{end}", clock.letter)
+    last = names.offset(f"y_{{{end}}}", clock.letter)
     if last is None:
         if kind is not Kind.DENSITY:
             raise InputError("ask for a smoother as a density, such as $p(x_k | y_{1:N})$")

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 
 from gaussderive.algebra import terms
 from gaussderive.algebra.latex import latex
-from gaussderive.algebra.terms import Term
+from gaussderive.algebra.terms import Op, Term
 from gaussderive.derivation import notation
 from gaussderive.derivation.answers import Answers, Event, Query
 from gaussderive.derivation.methods import find_moments, stacked
@@ -16,6 +16,7 @@ from gaussderive.derivation.statement import declarations
 from gaussderive.derivation.steps import Basis, Derivation
 from gaussderive.derivation.timeline import Clock, Timeline
 from gaussderive.derivation.workbook import Moments
+from gaussderive.errors import InputError
 from gaussderive.gaussian.affine import Expansion
 from gaussderive.gaussian.model import Law, Model
 from gaussderive.gaussian.tidy import is_zero, minus, plus, transposed
@@ -37,13 +38,25 @@ class Recursion:
         self.step = step = Timeline(whole, clock, observed).cut(wanted)
         self.names = whole.names
         self.names.index = clock.letter
+        priors = [
+            law for law in whole.laws if list(law.variables) == step.incoming and len(step.incoming) == 1
+        ]
+        # The user's own names for the hypothesis, if they state one.
+        self._theirs = [
+            x
+            for law in priors
+            for x in (law.mean, law.covariance)
+            if x.op is Op.SYMBOL and clock.offset(x) is not None
+        ]
         laws = list(step.laws)
         if step.incoming:
             laws.insert(
                 0, Law(tuple(step.incoming), *stacked(self._supposed(step.incoming, -1), step.incoming))
             )
+        problem = Problem(laws, step.crosses, step.facts, self.names)
+        problem.spare_definitions = whole.spare_definitions
         # Unless another form is asked for, a filter has a gain, and so inverts nothing of the state's size.
-        self.answers = Answers(Problem(laws, step.crosses, step.facts, self.names), method or "substitution")
+        self.answers = Answers(problem, method or "substitution")
         self.book = self.answers.book
         for given, upto in (([], -1), (self.observed, 0)):
             for state in (step.outgoing, step.incoming):
@@ -102,6 +115,8 @@ class Recursion:
 
     def smoother(self, wanted: Sequence[Term], end: str) -> None:
         """From the state after the step back to the state before it, given all the observations."""
+        if not self.step.incoming:
+            raise InputError("no hidden variable links one time to the next, so there is nothing to smooth")
         self.filter()
         book, incoming, outgoing = self.book, self.step.incoming, self.step.outgoing
         families = set(map(self.clock.family, incoming))
@@ -132,7 +147,7 @@ class Recursion:
         mean, covariance = stacked(found, targets)
         results = {"mean": mean, "covariance": covariance}
         title = rf"p({listed(targets)} \mid {history})"
-        self.answers.close(title, "smoother step", results, [], opening if outgoing else "", closing)
+        self.answers.close(title, "smoother step", results, [], opening, closing)
 
     def _averaged(self, kernel: Moments, later: Moments, targets: list[Term], end: str) -> Moments:
         """The targets' moments, from their law given the later state and that state's own moments."""
@@ -194,6 +209,12 @@ class Recursion:
 
     def _name(self, key: tuple[Term, ...], upto: str) -> str:
         """The customary name of a mean or a covariance, given the observations up to some time."""
+        if len(self._theirs) == 2:
+            for by in (0, 1):
+                if key[0] is self.clock.shifted(self.step.incoming[0], by) and upto == self.clock.time(
+                    by - 1
+                ):
+                    return names.shifted(self._theirs[len(key) - 1].data, self.clock.letter, by)
         name = key[0].data
         stem, subscript = names.stem(name), names.subscript(name)
         if len(key) == 1:

@@ -29,12 +29,19 @@ class Conversion:
             for a, b in combinations(model.laws, 2)
             if (cross := model.cross(a, b)) and not is_zero(cross)
         }
-        self.problem = Problem(converted, crosses, stated.facts, Names(stated.names))
+        # Of a compound covariance, the problem itself says which parts are definite.
+        compounds = {
+            law.covariance for law in model.laws if law.covariance.op in (Op.ADD, Op.MUL, Op.INVERSE)
+        }
+        facts = [fact for fact in stated.facts if fact[0] not in compounds]
+        self.problem = Problem(converted, crosses, facts, Names(stated.names))
         self.problem.stacks = {
             self(x).args[0]: self(x) for x in reversed(definitions) if self._is_stack(self(x), converted)
         }
         used = set(terms.subterms(*laws, *asked))
-        self.problem.spare_definitions = [x for x in definitions if x not in used]
+        self.problem.spare_definitions = [
+            terms.named(x.data, self(x.args[0])) for x in definitions if x not in used
+        ]
 
     def __call__(self, term: Term) -> Term:
         done = dict(self._variables)

@@ -21,6 +21,7 @@ def model_statement(problem: Problem, asked: Sequence[Term], introduction: str) 
     expansion = Expansion(problem.model)
     needed = {noise for term in asked for noise in expansion.noises(term)}
     laws = [law for law in problem.laws if not needed.isdisjoint(law.variables)]
+    laws.sort(key=lambda law: len(expansion.noises(law.variables[0])))  # so parents come first
     crosses = {(a, b): cross for a, b in combinations(laws, 2) if (cross := problem.cross(a, b))}
     points = {law: _point(problem, law) for law in laws}
     written = [
@@ -96,7 +97,8 @@ def declarations(letters: list[Term]) -> Iterator[str]:
 def _is_about(fact: Fact, parts: set[Term]) -> bool:
     if isinstance(fact, AtLeast):
         return fact.larger in {size for part in parts for size in part.shape}
-    return (fact.lhs.symbols | fact.rhs.symbols if isinstance(fact, Equal) else fact.term.symbols) <= parts
+    mentioned = terms.subterms(*fact) if isinstance(fact, Equal) else terms.subterms(fact.term)
+    return all(part in parts for part in mentioned if part.op in (Op.SYMBOL, Op.APPLY, Op.NAMED))
 
 
 def _assumptions(facts: list[Fact]) -> Iterator[str]:

@@ -59,6 +59,10 @@ class Timeline:
         members = [(variable, law) for law in problem.laws for variable in law.variables]
         members.sort(key=lambda member: clock.offset(member[0]) or 0)
         self._latest = {clock.family(variable): (variable, law) for variable, law in members}
+        by_name = {family.data: family for family in self._latest}
+        for part in terms.subterms(*(law.mean for law in problem.laws)):
+            if part.op is Op.SYMBOL and by_name.get(clock.family(part).data, part).shape != part.shape:
+                raise NotGaussian(f"${latex(part)}$ differs in size from its other times", part)
 
     def cut(self, wanted: Sequence[Term]) -> Slice:
         """The step with the smallest state: it ends just before, or else just after, the observation."""
@@ -67,7 +71,10 @@ class Timeline:
                 raise NotGaussian(f"${latex(variable)}$ has no law in the model", variable)
         first = self._around(wanted)
         ahead = [self.clock.shifted(x, 1) for x in first.outgoing if self.clock.offset(x) == 0]
-        return min(first, self._around([*wanted, *ahead]), key=lambda step: len(step.incoming))
+        try:
+            return min(first, self._around([*wanted, *ahead]), key=lambda step: len(step.incoming))
+        except NotGaussian:  # the state depends on the observation of its own time
+            return first
 
     def _around(self, wanted: Sequence[Term]) -> Slice:
         clock = self.clock

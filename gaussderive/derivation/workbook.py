@@ -120,9 +120,11 @@ class Workbook:
         """Give a value a name: the user's own if they have one for it."""
         if value in self.named:
             return self.named[value]
-        theirs = (x.data for x in self.problem.spare_definitions if self._means_the_same(x, value))
-        name = next((name for name in theirs if all(name != x.data for x in self.named.values())), None)
-        return self.call(value, name or self.names.fresh(role, label, preferred), reason)
+        return self.call(value, self._their_name(value) or self.names.fresh(role, label, preferred), reason)
+
+    def _their_name(self, value: Term) -> str | None:
+        names = (x.data for x in self.problem.spare_definitions if self._means_the_same(x, value))
+        return next((name for name in names if all(name != x.data for x in self.named.values())), None)
 
     def _means_the_same(self, first: Term, second: Term) -> bool:
         return first.shape == second.shape and is_zero(
@@ -151,7 +153,7 @@ class Workbook:
         """A name for a mean, or for the covariance of two variables, if it is worth one."""
         customary = self.customary.get((tuple(variables), frozenset(given)))
         if customary and value not in self.named and self.algebra.length(value) > 1:
-            self.call(value, self.names.claim([customary]), "Name this for what follows.")
+            self.call(value, self._their_name(value) or self.names.claim([customary]), "Name it.")
         label = notation.listed(dict.fromkeys(variables))
         if given:
             label += rf" \mid {notation.listed(given) if len(given) <= SHORT else len(given)}"

@@ -15,13 +15,13 @@ SHAPES = r"""
 Let $s_t, w_t \in \mathbb{R}^n$, $z_t, v_t \in \mathbb{R}^m$, $u_t \in \mathbb{R}^k$,
 $F \in \mathbb{R}^{n \times n}$, $G \in \mathbb{R}^{n \times k}$ and $H \in \mathbb{R}^{m \times n}$.
 """
-NOISES = r"$$w_t \sim N(0, Q)$$ $$v_t \sim N(0, R)$$"
-CORRELATED = NOISES + r"$$\operatorname{Cov}[w_t, v_t] = C$$"
-SENSOR = "$$z_t = H s_t + v_t$$"
-SAME_TIME = "$$s_t = F s_{t-1} + G u_t + w_t$$" + SENSOR
-LAGGED = "$$s_t = F s_{t-1} + G u_t + w_{t-1}$$" + SENSOR
-AHEAD = "$$s_{t+1} = F s_t + G u_{t+1} + w_t$$" + SENSOR
-DENSITIES = r"$$p(s_t | s_{t-1}) = N(s_t | F s_{t-1} + G u_t, Q)$$ $$p(z_t | s_t) = N(z_t | H s_t, R)$$"
+NOISES = r"$$w_t \sim N(0, Q)$$ $$v_t \sim N(0, R)$$ "
+CORRELATED = NOISES + r"$$\operatorname{Cov}[w_t, v_t] = C$$ "
+SENSOR = "$$z_t = H s_t + v_t$$ "
+SAME_TIME = "$$s_t = F s_{t-1} + G u_t + w_t$$ " + SENSOR
+LAGGED = "$$s_t = F s_{t-1} + G u_t + w_{t-1}$$ " + SENSOR
+AHEAD = "$$s_{t+1} = F s_t + G u_{t+1} + w_t$$ " + SENSOR
+DENSITIES = r"$$p(s_t | s_{t-1}) = N(s_t | F s_{t-1} + G u_t, Q)$$ $$p(z_t | s_t) = N(z_t | H s_t, R)$$ "
 BOTH = ["p(s_t|z_{1:t})", "p(s_t|z_{1:N})"]
 n, m, k, N = 2, 3, 1, 4
 
@@ -96,7 +96,7 @@ def test_filter_and_smoother_agree_with_batch_conditioning(model, method):
         assert_same(world.call(module["smoother_step"], t), world.moments(t - 1, N))
 
 
-@pytest.mark.parametrize("equations", [LAGGED, AHEAD])
+@pytest.mark.parametrize("equations", [LAGGED, AHEAD], ids=["lagged", "ahead"])
 def test_noise_that_is_correlated_with_the_last_measurement_makes_a_predictor(equations):
     world = World(correlated=True, lag=1)
     module = functions(derived(equations + CORRELATED, BOTH))
@@ -116,7 +116,7 @@ def test_a_prediction_is_given_only_the_past():
 
 @pytest.mark.parametrize("method", [None, "precision"])
 def test_two_sensors_are_as_good_as_one_that_stacks_them(method):
-    second = r"Let $L \in \mathbb{R}^{k \times n}$. $$p(y_t | s_t) = N(y_t | L s_t, V)$$"
+    second = r"Let $L \in \mathbb{R}^{k \times n}$. $$p(y_t | s_t) = N(y_t | L s_t, V)$$ "
     two = functions(derived(DENSITIES + second, ["p(s_t|z_{1:t}, y_{1:t})"], method))["filter_step"]
     one = functions(derived(DENSITIES, ["p(s_t|z_{1:t})"]))["filter_step"]
     world = World(correlated=False, lag=0)
