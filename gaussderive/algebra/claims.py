@@ -21,6 +21,8 @@ class Property(StrEnum):
     LOWER_TRIANGULAR = "lower triangular"
     UPPER_TRIANGULAR = "upper triangular"
 
+    __hash__ = str.__hash__  # Enum's own is written in Python
+
 
 class Has(NamedTuple):
     """Any term has a property. Said of an unknown function's value, it holds for all its arguments."""

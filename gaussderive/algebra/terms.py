@@ -48,13 +48,30 @@ class ShapeError(ValueError):
     """Operands do not fit together."""
 
 
+def mask(*ops: Op) -> int:
+    """The operations as bits, to be tested against `Term.ops`."""
+    return sum(1 << op.value for op in ops)
+
+
+BINDERS = (Op.SUM, Op.PRODUCT)
+_HEAVIEST = 1 << 60
+_SHORT = 40
+_ARITHMETIC = mask(Op.NUMBER, Op.ADD, Op.MUL, Op.INVERSE, Op.NAMED)
+
+
 class Term:
-    __slots__ = ("__weakref__", "_symbols", "args", "cols", "data", "is_scalar", "op", "rows")
+    __slots__ = ("__weakref__", "_parts", "args", "cols", "data", "is_scalar", "op", "ops", "rows", "weight")
 
     def __init__(self, op: Op, args: tuple["Term", ...], data: Any, rows: Size, cols: Size) -> None:
         self.op, self.args, self.data, self.rows, self.cols = op, args, data, rows, cols
         self.is_scalar = rows == ONE == cols
-        self._symbols: frozenset[Term] | None = None
+        ops, weight = 1 << op._value_, 1
+        for arg in args:
+            ops |= arg.ops
+            weight += arg.weight
+        self.ops: int = ops  # the mask of every operation in it
+        self.weight: int = min(weight, _HEAVIEST)  # how many nodes it has when written out
+        self._parts: tuple[frozenset[Term], frozenset[Size]] | None = None
 
     @property
     def shape(self) -> tuple[Size, Size]:
@@ -63,17 +80,27 @@ class Term:
     @property
     def symbols(self) -> frozenset["Term"]:
         """The free symbols and unknown functions' values that this depends on, through names too."""
-        if self._symbols is None:
-            for term in subterms(self, within=lambda part: part._symbols is None):
-                if term._symbols is None:
-                    found = frozenset[Term]().union(*(arg.symbols for arg in term.args))
-                    if term.op in (Op.SYMBOL, Op.APPLY):
-                        found |= {term}
-                    elif term.op in (Op.SUM, Op.PRODUCT):
-                        found -= {term.args[1]}
-                    term._symbols = found
-        assert self._symbols is not None
-        return self._symbols
+        return (self._parts or self._survey())[0]
+
+    @property
+    def sizes(self) -> frozenset[Size]:
+        """The numbers of rows and columns of all its parts, and each letter of a size used as a scalar."""
+        return (self._parts or self._survey())[1]
+
+    def _survey(self) -> tuple[frozenset["Term"], frozenset[Size]]:
+        for term in subterms(self, within=lambda part: part._parts is None):
+            if term._parts is None:
+                symbols = [arg.symbols for arg in term.args]
+                sizes = frozenset(term.shape).union(*[arg.sizes for arg in term.args])
+                if term.op in (Op.SYMBOL, Op.APPLY):
+                    symbols.append(frozenset((term,)))
+                elif term.op in BINDERS:
+                    symbols[:2] = [symbols[0] - {term.args[1]}]
+                elif term.op is Op.SIZE:
+                    sizes = sizes.union(map(Size.of, term.data.letters))
+                term._parts = frozenset[Term]().union(*symbols), sizes
+        assert self._parts is not None
+        return self._parts
 
     @property
     def grid(self) -> list[tuple["Term", ...]]:
@@ -249,13 +276,39 @@ def product_over(body: Term, index: Term, first: Term, last: Term) -> Term:
     return _term(Op.PRODUCT, _scalars(body, index, first, last))
 
 
+def unnamed(term: Term) -> Term:
+    """What a name stands for. Names further in are kept."""
+    while term.op is Op.NAMED:
+        term = term.args[0]
+    return term
+
+
+def family(unknown: Term) -> Term:
+    """One symbol for all the values of an unknown function. A symbol is its own family."""
+    return unknown if unknown.op is Op.SYMBOL else symbol(unknown.data, unknown.rows, unknown.cols)
+
+
+def as_number(term: Term) -> Fraction | None:
+    """The value of a short sum, product or quotient of numbers."""
+    if term.op is Op.NUMBER:
+        return cast(Fraction, term.data)
+    if term.ops & ~_ARITHMETIC or term.weight > _SHORT:
+        return None
+    values = [value for arg in term.args if (value := as_number(arg)) is not None]
+    if len(values) < len(term.args) or (term.op is Op.INVERSE and not values[0]):
+        return None
+    if term.op is Op.INVERSE:
+        return 1 / values[0]
+    return reduce(Fraction.__add__ if term.op is Op.ADD else Fraction.__mul__, values)
+
+
 def as_size(term: Term) -> Size | None:
     """The polynomial in size letters, with whole coefficients, that a scalar plainly is."""
     if term.op is Op.SIZE:
         return cast(Size, term.data)
     if term.op is Op.NUMBER:
         return Size.of(term.data.numerator) if term.data.denominator == 1 else None
-    if term.op in (Op.ADD, Op.MUL, Op.NAMED) and not term.symbols:
+    if term.op in (Op.ADD, Op.MUL, Op.NAMED) and term.weight <= _SHORT:
         sizes = [size for arg in term.args if (size := as_size(arg)) is not None]
         if len(sizes) == len(term.args):
             return reduce(Size.plus if term.op is Op.ADD else Size.times, sizes)
@@ -288,13 +341,17 @@ def subterms(*roots: Term, within: Callable[[Term], bool] | None = None) -> Iter
                 yield finished
 
 
-def rewrite(root: Term, rule: Callable[[Term], Term]) -> Term:
-    """Apply a rule that keeps shapes to each distinct part once, operands first."""
+def rewrite(root: Term, rule: Callable[[Term], Term], ops: int = -1) -> Term:
+    """Apply a rule that keeps shapes to each distinct part once, operands first.
+
+    Parts that hold none of the operations in the mask `ops` are left alone.
+    """
     done: dict[Term, Term] = {}
-    for term in subterms(root):
-        args = tuple(done[arg] for arg in term.args)
-        done[term] = rule(term if args == term.args else with_args(term, args))
-    return done[root]
+    for term in subterms(root, within=lambda part: bool(part.ops & ops)):
+        if term.ops & ops:
+            args = tuple([done.get(arg, arg) for arg in term.args])
+            done[term] = rule(term if args == term.args else with_args(term, args))
+    return done.get(root, root)
 
 
 def substitute(root: Term, values: Mapping[Term, Term]) -> Term:

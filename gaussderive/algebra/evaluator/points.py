@@ -1,0 +1,209 @@
+"""The values of terms at one choice of sizes and symbols."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import add
+from typing import NamedTuple
+
+from flint import arb, fmpq, fmpq_mat
+
+from gaussderive.algebra import terms as t
+from gaussderive.algebra.claims import Property
+from gaussderive.algebra.domain import needs_positive_base
+from gaussderive.algebra.evaluator import values as v
+from gaussderive.algebra.evaluator.draws import Scalars, Style, draw
+from gaussderive.algebra.evaluator.tangents import tangent
+from gaussderive.algebra.evaluator.values import OutOfReachError, UndefinedError, Value
+from gaussderive.algebra.sizes import ONE
+from gaussderive.algebra.terms import Op, Term
+
+MOST_REPEATS = 20_000  # evaluations of summands and of entries of gradients, within one outermost sum
+_LIGHT = (
+    60  # a term of this weight is too shallow to exhaust the stack, and too short to outgrow its operands
+)
+_REPEATING = (Op.SUM, Op.PRODUCT, Op.GRADIENT)
+_MEMORY = 4000  # values kept at a point
+
+
+class Cell(NamedTuple):
+    """What holds one drawn value: a symbol, or an unknown function at certain arguments."""
+
+    family: Term
+    arguments: tuple[tuple[int, ...], ...] = ()
+
+
+class Setting(NamedTuple):
+    """How values are drawn."""
+
+    sizes: Mapping[str, int]
+    kinds: Mapping[Term, frozenset[Property]]
+    counts: frozenset[Term]  # the symbols that must be whole numbers
+    style: Style
+
+
+class Point:
+    """A cell that was not chosen is drawn when first read, so a point serves any term of its sizes."""
+
+    def __init__(self, setting: Setting, chosen: Mapping[Cell, Value]) -> None:
+        self.setting, self.chosen = setting, chosen
+        self.read: dict[Cell, tuple[Value, ...]] = {}  # each with the values of its arguments
+        self._values: dict[Term, Value] = {}
+        self._repeats = 0
+
+    def changed(self, cells: Mapping[Cell, Value]) -> "Point":
+        return Point(self.setting, {**self.chosen, **cells})
+
+    def cell(self, unknown: Term) -> Cell:
+        return Cell(t.family(unknown), tuple(v.fingerprint(self.value(arg)) for arg in unknown.args))
+
+    def content(self, cell: Cell) -> Value:
+        return self.chosen[cell] if cell in self.chosen else self.drawn(cell, self.setting.style)
+
+    def drawn(self, cell: Cell, style: Style) -> Value:
+        family = cell.family
+        if family in self.setting.counts:
+            style = style._replace(scalars=Scalars.COUNTS)
+        key = family.data + "".join(f" {mark:x}" for marks in cell.arguments for mark in marks)
+        shape = None if family.is_scalar else self.shape(family)
+        return draw(key, shape, self.setting.kinds.get(family, frozenset()), style)
+
+    def shape(self, term: Term) -> tuple[int, int]:
+        rows, cols = term.rows.at(self.setting.sizes), term.cols.at(self.setting.sizes)
+        if max(rows, cols) > v.MOST_ROWS:
+            raise OutOfReachError(f"a matrix has more than {v.MOST_ROWS} rows or columns")
+        return rows, cols
+
+    def forget_if_full(self) -> None:
+        if len(self._values) > _MEMORY:
+            self._values.clear()
+            self.read.clear()
+
+    def value(self, term: Term) -> Value:
+        found = self._values.get(term)
+        if found is None:
+            if term.weight <= _LIGHT:
+                found = self._values[term] = self._compute(term)
+            else:
+                for part in t.subterms(term, within=self._is_heavy):
+                    if part.weight > _LIGHT and part not in self._values:
+                        found = self._values[part] = _bounded(self._compute(part))
+        return found
+
+    def _is_heavy(self, term: Term) -> bool:
+        return term.weight > _LIGHT and term.op not in _REPEATING and term not in self._values
+
+    def _compute(self, term: Term) -> Value:
+        op = term.op
+        if op is Op.MUL:
+            return self._product(term)
+        if op in _REPEATING:
+            if not isinstance(self, _Binding):
+                self._repeats = 0
+            return self._gradient(term) if op is Op.GRADIENT else self._total(term)
+        args = [self.value(arg) for arg in term.args]
+        if op in _UNARY:
+            return _UNARY[op](args[0])
+        match op:
+            case Op.SYMBOL | Op.APPLY:
+                cell = self.cell(term)
+                self.read[cell] = tuple(args)
+                return self.content(cell)
+            case Op.ADD:
+                return reduce(add, args)
+            case Op.NUMBER:
+                return _bounded(fmpq(term.data.numerator, term.data.denominator))
+            case Op.IDENTITY:
+                return v.identity(self.shape(term)[0])
+            case Op.ZERO:
+                return fmpq_mat(*self.shape(term))
+            case Op.SIZE:
+                return fmpq(term.data.at(self.setting.sizes))
+            case Op.PI:
+                return arb.pi()
+            case Op.POWER if needs_positive_base(term):
+                return v.positive_power(*args)
+            case Op.POWER:
+                return v.whole_power(args[0], v.whole(args[1]))
+            case Op.DENSITY:
+                return v.density(*args)
+        self.shape(term)
+        if op is Op.BLOCK:
+            return v.block([args[at : at + term.data] for at in range(0, len(args), term.data)])
+        found = v.kron(*args) if op is Op.KRON else v.matrix([[x] for x in v.entries(v.transpose(args[0]))])
+        return found[0, 0] if term.is_scalar else found
+
+    def _product(self, term: Term) -> Value:
+        first, *rest = term.args
+        found, is_row = self.value(first), not first.is_scalar and first.rows == ONE
+        for factor in rest:
+            if not factor.is_scalar and not v.is_matrix(found):
+                is_row = factor.rows == ONE
+            found = v.times(found, self.value(factor))
+            if is_row and factor.cols == ONE and not factor.is_scalar:
+                found = found[0, 0]
+            if len(rest) > _LIGHT:
+                _bounded(found)
+        return found
+
+    def _total(self, term: Term) -> Value:
+        body, index, first, last = term.args
+        indices = range(v.whole(self.value(first)), v.whole(self.value(last)) + 1)
+        if indices.stop < indices.start:
+            raise UndefinedError
+        found = fmpq(term.op is Op.PRODUCT) if term.is_scalar else fmpq_mat(*self.shape(term))
+        for i in indices:
+            part = _Binding(self, index, fmpq(i)).value(body)
+            found = _bounded(found + part if term.op is Op.SUM else found * part)
+        return found
+
+    def _gradient(self, term: Term) -> Value:
+        function, variable = term.args
+        rate, direction = tangent(function, variable)
+        self.value(function)  # where it is undefined, so is its gradient
+        if variable.is_scalar:
+            return _Binding(self, direction, fmpq(1)).value(rate)
+        rows, cols = self.shape(variable)
+        slopes = []
+        for at in range(rows * cols):
+            unit = fmpq_mat(rows, cols)
+            unit[divmod(at, cols)] = 1
+            slopes += v.entries(_Binding(self, direction, unit).value(rate))
+        width = self.shape(term)[1]
+        return v.matrix([slopes[at : at + width] for at in range(0, len(slopes), width)])
+
+
+class _Binding(Point):
+    """A point with one more symbol fixed. What does not depend on that symbol is left to the point."""
+
+    def __init__(self, outer: Point, symbol: Term, value: Value) -> None:
+        super().__init__(outer.setting, outer.chosen)
+        self.read, self._values = outer.read, {symbol: value}
+        self._outer, self._symbol = outer, symbol
+        self._root: Point = outer._root if isinstance(outer, _Binding) else outer
+        self._root._repeats += 1
+        if self._root._repeats > MOST_REPEATS:
+            raise OutOfReachError("there are too many terms in its sums or gradients")
+
+    def _is_heavy(self, term: Term) -> bool:
+        return self._symbol in term.symbols and super()._is_heavy(term)
+
+    def _compute(self, term: Term) -> Value:
+        return super()._compute(term) if self._symbol in term.symbols else self._outer.value(term)
+
+
+def _bounded(value: Value) -> Value:
+    if v.bits(value) > v.MOST_BITS:
+        raise OutOfReachError("its numbers grow too large to work out")
+    return value
+
+
+_UNARY = {
+    Op.NAMED: lambda value: value,
+    Op.TRANSPOSE: v.transpose,
+    Op.INVERSE: v.inverse,
+    Op.TRACE: v.trace,
+    Op.DET: v.determinant,
+    Op.LOG: v.log,
+    Op.EXP: v.exp,
+    Op.ABS: abs,
+}

@@ -1,0 +1,152 @@
+"""Comparing two sides at a fixed series of witnesses, of many sizes and signs."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import cycle
+from random import Random
+from typing import NamedTuple
+
+from flint import ctx
+
+from gaussderive.algebra import terms as t
+from gaussderive.algebra.claims import AtLeast, Fact
+from gaussderive.algebra.evaluator import values as v
+from gaussderive.algebra.evaluator.draws import Scalars, Style
+from gaussderive.algebra.evaluator.points import Point, Setting
+from gaussderive.algebra.evaluator.values import OutOfReachError, UndefinedError
+from gaussderive.algebra.evaluator.witnesses import witness
+from gaussderive.algebra.facts import Premises, terms_of
+from gaussderive.algebra.sizes import ONE, Size
+from gaussderive.algebra.terms import BINDERS, Op, Term
+
+Sizes = tuple[tuple[str, int], ...]
+
+_SCALARS = (
+    Scalars.FRACTIONS,
+    Scalars.SIGNED,
+    Scalars.NEGATIVE,
+    Scalars.SIGNED,
+    Scalars.LARGE,
+    Scalars.SIGNED,
+)
+_COUNTING = t.mask(Op.POWER, *BINDERS)
+_MOST_UNMENDED = 8  # points in a row at which the premises could not be made to hold
+
+
+class Trial(NamedTuple):
+    point: Point
+    agrees: bool
+
+
+class Space(NamedTuple):
+    """All that decides which points are tried."""
+
+    premises: Premises
+    letters: tuple[str, ...]
+    bounds: tuple[Size, ...]  # none may be negative
+    counts: frozenset[Term]
+
+    @staticmethod
+    def of(sides: Sequence[Term], premises: Premises) -> "Space":
+        terms = [*sides, *(term for fact in premises.others for term in terms_of(fact))]
+        letters, bounds = _dimensions(frozenset[Size]().union(*[term.sizes for term in terms]))
+        stated = [x.larger.plus(x.smaller, -1) for x in premises.others if isinstance(x, AtLeast)]
+        return Space(premises, letters, (*bounds, *stated), _counts(terms))
+
+    def admits(self, sizes: dict[str, int]) -> bool:
+        return all(bound.at(sizes) >= 0 for bound in self.bounds)
+
+    def witness(self, sizes: Sizes, style: Style) -> Point | None:
+        return _witness(self.premises, self.counts, sizes, style)
+
+
+def trials(lhs: Term, rhs: Term, premises: Premises) -> Iterator[Trial]:
+    """One trial for each point at which the premises hold and both sides are defined."""
+    space = Space.of((lhs, rhs), premises)
+    unmended, defined = 0, False
+    for sizes, style in _plan(space.letters, space.bounds):
+        with ctx.workprec(v.PRECISION):
+            try:
+                point = space.witness(sizes, style)
+                agrees = None if point is None else compare(point, lhs, rhs)
+            except OutOfReachError:
+                if not defined:
+                    raise
+                return  # the sizes only grow from here
+        unmended = unmended + 1 if point is None else 0
+        if unmended == _MOST_UNMENDED + len(space.letters):
+            return
+        if point is not None and agrees is not None:
+            defined = True
+            yield Trial(point, agrees)
+
+
+def compare(point: Point, lhs: Term, rhs: Term) -> bool | None:
+    point.forget_if_full()
+    try:
+        return v.agree(point.value(lhs), point.value(rhs))
+    except UndefinedError:
+        return None
+
+
+@lru_cache(maxsize=128)
+def _witness(premises: Premises, counts: frozenset[Term], sizes: Sizes, style: Style) -> Point | None:
+    others: tuple[Fact, ...] = premises.others
+    return witness(Point(Setting(dict(sizes), premises.by_family(), counts, style), {}), others)
+
+
+@lru_cache(maxsize=1024)
+def _dimensions(sizes: frozenset[Size]) -> tuple[tuple[str, ...], tuple[Size, ...]]:
+    letters = sorted({letter for size in sizes for letter in size.letters})
+    doubtful = [size for size in sorted(sizes) if any(count < 0 for _, count in size.terms)]
+    return tuple(letters), tuple(size.plus(ONE, -1) for size in doubtful)
+
+
+def _counts(terms: Sequence[Term]) -> frozenset[Term]:
+    """The symbols in limits, and in exponents that must be whole."""
+    found: set[Term] = set()
+    for term in t.subterms(*terms, within=lambda part: bool(part.ops & _COUNTING)):
+        if term.op in BINDERS:
+            found |= term.args[2].symbols | term.args[3].symbols
+        elif term.op is Op.POWER and (not term.is_scalar or (t.as_number(term.args[0]) or 0) < 0):
+            found |= term.args[1].symbols
+    return frozenset(t.family(unknown) for unknown in found if unknown.is_scalar)
+
+
+@lru_cache(maxsize=256)
+def _plan(letters: tuple[str, ...], bounds: tuple[Size, ...]) -> list[tuple[Sizes, Style]]:
+    """Different sizes in both orders, then each in turn the largest, equal ones, and large ones.
+
+    Some false laws hold up to size 2 or 3, only for equal sizes, or only for even ones.
+    """
+    count, rng = len(letters), Random(0)
+    rising = [2 + at % 4 for at in range(count)]
+    choices = [rising, [size + (count == 1) for size in reversed(rising)]]
+    for largest in range(min(count, 5) if count > 1 else 0):
+        others = [2 + (at + largest) % 2 for at in range(count)]
+        choices.append([min(3 * count - 1, 8) if at == largest else x for at, x in enumerate(others)])
+    choices += [rng.sample(list(range(1, 6)) * (1 + count // 6), count) for _ in range(6)]
+    choices += [[size] * count for size in (3, 2, 1)]
+    choices += [[size + 2 for size in rising], [10 - size for size in rising]]
+    choices += [[size + 9 for size in rising]] if count <= 2 else [rising]
+    fitted = [
+        sizes for x in choices if (sizes := _raised(dict(zip(letters, x, strict=True)), bounds)) is not None
+    ]
+    return [
+        (sizes, Style(seed, scalars, scale=8 if seed % 2 else 1))
+        for seed, (sizes, scalars) in enumerate(zip(fitted, cycle(_SCALARS)))
+    ]
+
+
+def _raised(sizes: dict[str, int], bounds: tuple[Size, ...]) -> Sizes | None:
+    """The sizes, with some raised until no bound is negative."""
+    for step in range(40):
+        short = next((bound for bound in bounds if bound.at(sizes) < 0), None)
+        if short is None:
+            return tuple(sizes.items())
+        helpful = [letter for letters, count in short.terms if count > 0 for letter in letters]
+        if helpful:
+            sizes[helpful[step % len(helpful)]] += 1
+        elif larger := sorted(letter for letter in short.letters if sizes[letter] > 1):
+            sizes[larger[step % len(larger)]] -= 1
+    return None

@@ -1,0 +1,96 @@
+"""Points at which every premise holds, found by mending one failed premise at a time."""
+
+from collections.abc import Sequence
+from random import Random
+
+from gaussderive.algebra import terms as t
+from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Property
+from gaussderive.algebra.evaluator import values as v
+from gaussderive.algebra.evaluator.draws import Scalars, Style, draw
+from gaussderive.algebra.evaluator.points import Point
+from gaussderive.algebra.evaluator.properties import has
+from gaussderive.algebra.evaluator.solving import cells_of, solve_linear, unwind
+from gaussderive.algebra.evaluator.values import UndefinedError
+from gaussderive.algebra.facts import terms_of
+
+_ROUNDS = 8  # for each premise
+_MOST_ROUNDS = 120
+
+
+def holds(point: Point, fact: Fact) -> bool:
+    if isinstance(fact, AtLeast):
+        return fact.larger.at(point.setting.sizes) >= fact.smaller.at(point.setting.sizes)
+    try:
+        if isinstance(fact, Equal):
+            return v.agree(point.value(fact.lhs), point.value(fact.rhs))
+        return has(point.value(fact.term), fact.property)
+    except UndefinedError:
+        return False
+
+
+def keeps_kinds(point: Point) -> bool:
+    """Whether the chosen cells are of their kinds, as drawn ones always are."""
+    kinds, counts = point.setting.kinds, point.setting.counts
+    for (family, _), value in point.chosen.items():
+        if family in counts and not (v.is_exact(value) and value.q == 1):
+            return False
+        if not all(has(value, kind) for kind in kinds.get(family, ())):
+            return False
+    return True
+
+
+def witness(point: Point, facts: Sequence[Fact]) -> Point | None:
+    """A point with the same sizes at which the facts hold."""
+    failed = [fact for fact in facts if not holds(point, fact)]
+    if not failed:
+        return point
+    rng = Random(point.setting.style.seed)
+    rounds = min(_MOST_ROUNDS, _ROUNDS * (len(facts) + 1))
+    for done in range(rounds):
+        try:
+            mended = _mended(point, rng.choice(failed), facts, failed, rng)
+            # A zero solves `A u = λ u` too, but nearly everything holds there.
+            if not keeps_kinds(mended) or (done < rounds * 3 // 4 and _has_new_zero(mended, point)):
+                continue
+        except UndefinedError:
+            continue
+        still = [fact for fact in facts if not holds(mended, fact)]
+        if not still:
+            return mended
+        if len(still) <= len(failed) or rng.random() < 0.1:
+            point, failed = mended, still
+    return None
+
+
+def _has_new_zero(mended: Point, before: Point) -> bool:
+    changed = [value for cell, value in mended.chosen.items() if before.chosen.get(cell) is not value]
+    return any(not any(entry != 0 for entry in v.entries(value)) for value in changed)
+
+
+def _mended(point: Point, fact: Fact, facts: Sequence[Fact], failed: list[Fact], rng: Random) -> Point:
+    cells = cells_of(point, *terms_of(fact))
+    if not cells or isinstance(fact, AtLeast):
+        raise UndefinedError
+    style = point.setting.style._replace(seed=rng.getrandbits(30))
+    choice = rng.random()
+    if choice < 0.15:
+        if style.scalars is not Scalars.SMALL:
+            style = style._replace(scalars=rng.choice(list(Scalars)))
+        return point.changed({cell: point.drawn(cell, style) for cell in cells if rng.random() < 0.6})
+    if isinstance(fact, Has):
+        if fact.property is not Property.SYMMETRIC or choice < 0.5:
+            return unwind(point, fact.term, _example(point, fact, style), rng)
+        fact = Equal(fact.term, t.transpose(fact.term))
+    elif choice < 0.55:
+        side, other = fact if rng.random() < 0.5 else reversed(fact)
+        if side.symbols:
+            return unwind(point, side, point.value(other), rng)
+    cell = rng.choice(cells)
+    equations = [fact, *(x for x in facts if isinstance(x, Equal) and x not in failed)]
+    residuals = [t.sub(*x) for x in equations if cell.family in map(t.family, x.lhs.symbols | x.rhs.symbols)]
+    return solve_linear(point, cell, residuals)
+
+
+def _example(point: Point, fact: Has, style: Style) -> v.Value:
+    shape = None if fact.term.is_scalar else point.shape(fact.term)
+    return draw("", shape, frozenset([fact.property]), style)

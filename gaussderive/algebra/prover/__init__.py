@@ -1,0 +1,1 @@
+"""The engine that proves an identity for all dimensions, by power series."""
