@@ -8,7 +8,7 @@ from gaussderive.report.findings import Finding, Texts, explain, locate, remarks
 from gaussderive.report.maths import boxes
 from gaussderive.report.maths.boxes import Box
 from gaussderive.report.maths.characters import printable
-from gaussderive.report.styled import MARGIN, Line, plain, wrapped
+from gaussderive.report.styled import MARGIN, Line, plain, wrapped_sentence
 from gaussderive.results import Counterexample, Entries, Fix, Label, Place, Report, Step
 
 PLAIN_WIDTH = 100
@@ -29,17 +29,12 @@ def diagnostic(finding: Finding, texts: Texts, width: int) -> Iterator[Line]:
     yield [(f"{finding.severity}[{finding.code}]", style), (f": {unicode.sentence(finding.message)}", "bold")]
     yield [(f"{'':{gutter}}--> ", MARGIN), (printable(locate(step.place)), "")]
     yield from _excerpts(step.place, labels, texts, gutter, width, style)
-    yield from evidence(step, texts, gutter, width)
-
-
-def evidence(step: Step, texts: Texts, gutter: int, width: int) -> Iterator[Line]:
-    """The counterexample, the fix and the notes."""
     if step.counterexample:
         yield from _counterexample(step.counterexample, gutter, width)
     if step.fix:
         yield from _fix(step.fix, texts, gutter, width)
     for note in remarks(step):
-        yield from _aside("note", unicode.sentence(note), gutter, width)
+        yield from _aside("note", note, gutter, width)
 
 
 def _source(place: Place, texts: Texts) -> str:
@@ -55,7 +50,7 @@ def _bar(gutter: int) -> Line:
 
 
 def _aside(title: str, text: str, gutter: int, width: int) -> Iterator[Line]:
-    first, *others = wrapped(text, width - gutter - len(title) - 5)
+    first, *others = wrapped_sentence(text, width - gutter - len(title) - 5) or [""]
     yield [(f"{'':{gutter}} = ", MARGIN), (title, "bold"), (f": {first}".rstrip(), "")]
     for line in others:
         yield [(" " * (gutter + len(title) + 5) + line, "")]
@@ -72,7 +67,7 @@ def _excerpts(
             yield [(f"{'':{gutter}}::: ", MARGIN), (printable(locate(here[0].place)), "")]
         if home not in texts:
             for label in here:
-                yield from _aside("note", unicode.sentence(label.text), gutter, width) if label.text else ()
+                yield from _aside("note", label.text, gutter, width) if label.text else ()
             continue
         marks = [
             (at.line, excerpts.Mark(at.start, at.end, unicode.sentence(label.text), label is labels[0]))
@@ -85,7 +80,7 @@ def _excerpts(
 
 
 def _counterexample(found: Counterexample, gutter: int, width: int) -> Iterator[Line]:
-    sizes = ", ".join(f"{unicode.line(name)} = {size}" for name, size in found.sizes.items())
+    sizes = ", ".join(f"${name} = {size}$" for name, size in found.sizes.items())
     yield from _aside("counterexample", sizes, gutter, width)
     values = [_named(unicode.line(name), entries) for name, entries in found.values.items()]
     for group in (values, [_named("left side", found.lhs), _named("right side", found.rhs)]):
@@ -110,7 +105,7 @@ def _side_by_side(items: Sequence[Box], room: int) -> Iterator[str]:
 
 
 def _fix(fix: Fix, texts: Texts, gutter: int, width: int) -> Iterator[Line]:
-    first, *others = wrapped(unicode.sentence(fix.message), width - 6)
+    first, *others = wrapped_sentence(fix.message, width - 6) or [""]
     yield [("help", "bold green"), (f": {first}", "")]
     yield from ([(f"{'':6}{line}", "")] for line in others)
     yield _bar(gutter)

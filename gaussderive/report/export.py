@@ -10,9 +10,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from gaussderive.report import latex_document
-from gaussderive.report.findings import listed
+from gaussderive.report.findings import provided
 from gaussderive.report.maths.safe_tex import code_point, escape
-from gaussderive.report.premises import separately, together
+from gaussderive.report.premises import separately, shapes, together
 from gaussderive.results import Place, Report, Step, Verdict
 
 _TITLE = "Verified identities"
@@ -107,16 +107,15 @@ def _write(group: Sequence[Step], labels: Counter[str]) -> str:
         lead = "Then" if fresh else "Also" if paragraphs else "We have"
         stated.update(dict.fromkeys(fresh))
         conditions = dict.fromkeys(condition for step in chain for condition in step.conditions)
-        unsaid = [
-            condition for condition in conditions if not any(condition in premise for premise in stated)
-        ]
+        said = " ".join(stated)
+        unsaid = [condition for condition in conditions if condition not in said and not shapes(condition)]
         members = [chain[0].tex[0], *(step.tex[2] for step in chain)]
         signs = [step.tex[1] for step in chain]
         lines = [
             latex_document.prose(f"{together(fresh)} {lead}"),
             latex_document.equation(members, signs, _label(chain[0].place, labels), "," if unsaid else "."),
             # The formulas of a condition are neither claims nor premises of the next identity.
-            *([f"provided that {latex_document.inline(listed(unsaid), _IGNORE)}."] if unsaid else []),
+            *([f"{latex_document.inline(provided(unsaid), _IGNORE)}."] if unsaid else []),
             _source(chain[0].place),
         ]
         paragraphs.append("\\noindent " + "\n".join(lines))

@@ -70,9 +70,16 @@ def locate(place: Place) -> str:
 
 def remarks(step: Step) -> list[str]:
     """The notes on a step, with its conditions and what it hangs on."""
-    conditions = [f"it holds if {listed(step.conditions)}"] if step.conditions else []
+    conditions = [f"it holds {provided(step.conditions)}"] if step.conditions else []
     cause = [f"it hangs on the step at {line_of(step.caused_by, step.place)}"] if step.caused_by else []
     return [*conditions, *cause, *step.notes]
+
+
+def provided(conditions: Sequence[str]) -> str:
+    """Conditions as one phrase. Most are clauses, but one such as "as a function of x" takes no "if"."""
+    manners = [condition for condition in conditions if condition.startswith(("as ", "in "))]
+    clauses = [condition for condition in conditions if condition not in manners]
+    return ", ".join([*manners, *([f"if {listed(clauses)}"] if clauses else [])])
 
 
 def line_of(place: Place, seen_from: Place) -> str:

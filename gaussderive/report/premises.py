@@ -12,6 +12,12 @@ _BETWEEN_NAMES = re.compile(r", (?![^{(]*[})])")
 _ONE_FORMULA = re.compile(r"(Suppose|Define) (\$[^$]+\$)\.")
 
 
+def shapes(condition: str) -> set[tuple[str, str]]:
+    """Each name with its space, if the condition does no more than give shapes."""
+    declared = _DECLARATION.fullmatch(condition)
+    return {(name, declared[2]) for name in _BETWEEN_NAMES.split(declared[1])} if declared else set()
+
+
 def separately(premises: Iterable[str]) -> Iterator[str]:
     """The same premises with one sentence for each declared name, so that a repeat can be seen."""
     for premise in premises:

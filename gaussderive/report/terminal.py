@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
 from gaussderive.report import unicode
 from gaussderive.report.diagnostic import diagnostic
-from gaussderive.report.findings import explain, extent, findings, line_of, listed, tally, texts_of
+from gaussderive.report.findings import explain, extent, findings, line_of, provided, tally, texts_of
 from gaussderive.report.maths.characters import printable
-from gaussderive.report.styled import Line, wrapped
+from gaussderive.report.premises import shapes
+from gaussderive.report.styled import Line, wrapped_sentence
 from gaussderive.results import FileReport, Report, Step, Verdict
 
 _MIN_WIDTH = 40
@@ -73,6 +75,7 @@ def _listing(file: FileReport, width: int) -> Iterator[Line]:
 
 
 def _steps(steps: Sequence[Step], places: Sequence[str], width: int) -> Iterator[Line]:
+    told: set[tuple[str, str]] = set()
     for before, step, place in zip([None, *steps], steps, places, strict=False):
         indent = len(place) + _VERDICT_WIDTH
         lhs, sign, rhs = step.tex
@@ -81,18 +84,22 @@ def _steps(steps: Sequence[Step], places: Sequence[str], width: int) -> Iterator
         sides = f"{sign} {{{rhs}}}" if continues else f"{{{lhs}}} {sign} {{{rhs}}}"
         first, *others = unicode.lines(sides, width - indent, continued=continues)
         style = "dim" if step.verdict is Verdict.SKIPPED else ""
-        yield [(place, "dim"), (f"{step.verdict:{_VERDICT_WIDTH}}", _STYLES[step.verdict]), (first, style)]
+        head = [(place, "dim"), (f"{step.verdict:{_VERDICT_WIDTH}}", _STYLES[step.verdict]), (first, style)]
+        # Most steps of a document share their shapes, so each is told only once.
+        conditions = [text for text in step.conditions if not (shapes(text) and shapes(text) <= told)]
+        told.update(*map(shapes, conditions))
+        remark = wrapped_sentence(_remark(step, conditions), width - indent - 2)
+        is_brief = len(remark) == 1 and indent + cell_len(f"{first}  ({remark[0]})") <= width
+        if step.verdict is Verdict.GIVEN and is_brief and not others:
+            head.append((f"  ({remark.pop()})", "dim"))
+        yield head
         yield from ([(" " * indent + line, style)] for line in others)
-        if remark := _remark(step):
-            style = "red" if step.verdict is Verdict.WRONG else "dim"
-            for index, line in enumerate(wrapped(unicode.sentence(remark), width - indent - 2)):
-                yield [(" " * indent + ("  " if index else "└ ") + line, style)]
+        style = "red" if step.verdict is Verdict.WRONG else "dim"
+        for index, line in enumerate(remark):
+            yield [(" " * indent + ("  " if index else "└ ") + line, style)]
 
 
-def _remark(step: Step) -> str:
-    parts = [
-        step.message,
-        f"if {listed(step.conditions)}" if step.conditions else "",
-        f"see {line_of(step.caused_by, step.place)}" if step.caused_by else "",
-    ]
+def _remark(step: Step, conditions: Sequence[str]) -> str:
+    cause = line_of(step.caused_by, step.place) if step.caused_by else ""
+    parts = [step.message, provided(conditions), "" if cause in step.message else f"see {cause}"]
     return "; ".join(filter(None, parts))

@@ -18,7 +18,7 @@ NOTE = r"""# Partitions
 
 设 $A$ 可逆，则 $(A^T)^{-1} = (A^{-1})^T = A^{-T}$ 。Let $z = \begin{bmatrix} x \\ y \end{bmatrix}$.
 
-现在做一下变量替换，这里的替换纯属是为了后面计算方便，读者不必纠结于此。 $S=\Sigma_{ba}-\Sigma_{aa}^{-1}\Sigma_{ab}$ 并且可以验证
+这是一行很长的说明文字，用来测试省略。 $S=\Sigma_{ba}-\Sigma_{aa}^{-1}\Sigma_{ab}$ 由此得到
 它的协方差为 $S$ 。
 
 $$
@@ -121,7 +121,7 @@ def printed(report, width=80, colour=False, **options):
 
 
 def snapshot(name, text):
-    """The stored output. Run with UPDATE_SNAPSHOTS=1 to store `text` instead, and then read the difference."""
+    """The stored output. UPDATE_SNAPSHOTS=1 stores `text` instead; read the difference before keeping it."""
     path = Path(__file__).with_name("snapshots") / name
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(text, "utf-8")

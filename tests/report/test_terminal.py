@@ -27,6 +27,23 @@ def test_a_proof_ends_with_its_counterexample_in_numpy():
     assert text == snapshot("proof.txt", text)
 
 
+def test_a_shape_is_listed_once_and_any_other_condition_each_time():
+    source = Source("a.md", "$a = b$ $c = d$")
+    first = step(source, "a", "b", Verdict.PROVED, conditions=(r"$A, B \in U$", "$A$ is invertible"))
+    second = step(
+        source,
+        "c",
+        "d",
+        Verdict.PROVED,
+        conditions=("as a function of $x$", r"$B \in U$", "$A$ is invertible"),
+    )
+
+    assert re.findall("└ (.*)", printed(report_of(source, first, second))) == [
+        "if A, B ∈ U and A is invertible",
+        "as a function of x, if A is invertible",
+    ]
+
+
 def test_colour_changes_no_character():
     coloured = printed(note(), colour=True)
 

@@ -45,7 +45,7 @@ def test_only_the_maths_of_a_sentence_is_converted():
 
 
 def test_blocks_are_grids_with_their_scripts_at_the_corner():
-    tex = r"R = \begin{bmatrix} A+B & \text{中文} \\ 0 & \begin{pmatrix} x \\ y \end{pmatrix} \end{bmatrix}^{-1}"
+    tex = r"R=\begin{bmatrix}A+B & \text{中文} \\ 0 & \begin{pmatrix}x \\ y\end{pmatrix}\end{bmatrix}^{-1}"
 
     assert unicode.lines(tex) == [
         "    ⎡A + B  中文⎤⁻¹",
