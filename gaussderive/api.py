@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from dataclasses import dataclass
 from html import escape
 from typing import Literal
 
@@ -15,19 +16,16 @@ from gaussderive.results import Report, Verdict
 _SUFFIXES = {"markdown": "md", "latex": "tex", "notebook": "ipynb"}
 
 
+@dataclass(frozen=True, slots=True, repr=False)
 class Result(Report):
     """A report that knows whether it passes, and that Jupyter can show."""
 
-    _strict: bool
-
-    def __init__(self, report: Report, strict: bool) -> None:
-        super().__init__(report.files)
-        self._strict = strict
+    strict: bool
 
     @property
     def ok(self) -> bool:
         """Whether `gaussderive check` would exit 0."""
-        return not any(file.error or any(failures(file, strict=self._strict)) for file in self.files)
+        return not any(file.error or any(failures(file, strict=self.strict)) for file in self.files)
 
     def __repr__(self) -> str:
         counts = Counter(step.verdict for step in self.steps)
@@ -40,7 +38,7 @@ class Result(Report):
 
         # In a frame of its own, so that the page's style does not reach the notebook.
         style = "width: 100%; height: 36em; border: 0; resize: vertical"
-        page = escape(render(self, strict=self._strict))
+        page = escape(render(self, strict=self.strict))
         return f'<div><iframe title="gaussderive" style="{style}" srcdoc="{page}"></iframe></div>'
 
 
@@ -54,7 +52,7 @@ def check(*paths: str | os.PathLike[str], strict: bool = False, jobs: int = 1, c
         raise InputError(
             "; ".join(f"{file.path}: {file.error}" for file in report.files) or "no path was given"
         )
-    return Result(report, strict)
+    return Result(report.files, strict)
 
 
 def check_text(
@@ -63,4 +61,4 @@ def check_text(
     """Judge every step of a text, by itself: no settings are read, and no files that it includes."""
     if format not in _SUFFIXES:
         raise InputError(f"format must be one of {', '.join(_SUFFIXES)}, not {format!r}")
-    return Result(checking.check_text(text, f"<text>.{_SUFFIXES[format]}", Options(strict)), strict)
+    return Result(checking.check_text(text, f"<text>.{_SUFFIXES[format]}", Options(strict)).files, strict)
