@@ -17,7 +17,22 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _FILE_WIDTH = 100
-_IN_ASCII = {"−": "-", "×": "x", "·": "*", "…": "...", "∼": "~", "─": "-", "⁻": "^-", "ᵀ": "^T", "‖": "||"}
+_IN_ASCII = {
+    "−": "-",
+    "×": "x",
+    "·": "*",
+    "…": "...",
+    "∼": "~",
+    "─": "-",
+    "⁻": "^-",
+    "ᵀ": "^T",
+    "‖": "||",
+    "∈": "in",
+    "∝": "prop. to",
+    "≥": ">=",
+    "≤": "<=",
+    "≡": "==",
+}
 
 
 def _spelled(character: str) -> str:
@@ -45,8 +60,9 @@ codecs.register_error("gaussderive", _spell_out)
 
 
 @contextmanager
-def _writing(stream: TextIO) -> Iterator[TextIO]:
+def _writing(stream: TextIO | None) -> Iterator[TextIO]:
     """A reader that goes away, as `head` does, is no error, and does not change the exit status."""
+    stream = stream or io.TextIOWrapper(io.BytesIO())  # it was closed before the program started
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(errors="gaussderive")
     try:
@@ -80,15 +96,16 @@ def show(draw: Callable[["Console"], None], output: str | None = None) -> None:
     """Write what people read, in colour only on a terminal."""
     from rich.console import Console
 
-    to_file = output is not None and output != "-"
-    console = Console(file=io.StringIO(), width=_FILE_WIDTH, force_terminal=False) if to_file else Console()
-    with console.capture() as capture:
-        draw(console)
-    if to_file:
-        write(capture.get(), output)
-    else:
-        with _writing(sys.stdout) as stream:
-            stream.write(capture.get())
+    if output and output != "-":
+        page = io.StringIO()
+        draw(Console(file=page, width=_FILE_WIDTH, force_terminal=False))
+        write(page.getvalue(), output)
+        return
+    with _writing(sys.stdout) as stream:
+        console = Console(file=stream)
+        with console.capture() as capture:  # rich would answer a closed pipe by exiting
+            draw(console)
+        stream.write(capture.get())
 
 
 @contextmanager
@@ -102,7 +119,7 @@ def progress() -> Iterator[Callable[[int, int], None] | None]:
         print(f"\r{shown}", end="", file=sys.stderr, flush=True)
 
     try:
-        yield count if sys.stderr.isatty() else None
+        yield count if sys.stderr and sys.stderr.isatty() else None
     finally:
         if shown:
             print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

@@ -19,7 +19,7 @@ def prove_formula(formula: str, givens: Sequence[str]) -> Report:
     delimited = _DELIMITED.fullmatch(formula.strip())
     claim = " ".join(((delimited[1] or delimited[2] or "") if delimited else formula).split())
     premises = "".join(f"{_sentence(given)}\n\n" for given in givens if given.strip()) + "Then\n\n"
-    [file] = check_text(f"{premises}$$\n{claim}\n$$\n", "<formula>.txt", Options(strict=True)).files
+    [file] = check_text(f"{premises}$$\n{claim}\n$$\n", "<formula>", Options(strict=True)).files
     claimed = [step for step in file.steps if step.place.start >= len(premises)]
     if not claimed:
         raise InputError("the formula states no relation: write it as 'LHS = RHS', in single quotes")

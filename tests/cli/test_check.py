@@ -136,6 +136,20 @@ def test_a_closed_pipe_is_no_error(folder):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_gets_one_line(folder):
+    write(folder, {"a.md": SHAPES + RIGHT})
+
+    with open("/dev/full", "wb") as full:
+        command = [sys.executable, "-m", "gaussderive", "check", "a.md"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, check=False)
+
+    assert (done.returncode, done.stderr) == (
+        2,
+        b"error: the output cannot be written: no space left on device\n",
+    )
+
+
 def test_a_code_page_terminal_gets_the_maths_spelt_out(folder):
     write(folder, {"a.md": r"$$(\Sigma^{-1})^T = (\Sigma^T)^{-1}$$"})
 
