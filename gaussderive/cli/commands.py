@@ -7,16 +7,14 @@ from gaussderive.cli import streams
 from gaussderive.cli.main import UNUSABLE
 from gaussderive.cli.runs import checked, refuse_to_overwrite, tell_troubles
 from gaussderive.driver import library
-from gaussderive.driver.checking import Options, check_text
+from gaussderive.driver.checking import Options, check_text, holds_strictly
 from gaussderive.driver.outcome import failures
 from gaussderive.driver.paths import STDIN, STDIN_NAME
 from gaussderive.errors import InputError
 from gaussderive.read.document import Document
 from gaussderive.read.files import read_standard_input
 from gaussderive.report.findings import counted
-from gaussderive.results import Report, Verdict
-
-_STRICT = Options(strict=True)
+from gaussderive.results import Verdict
 
 
 def derive(model: str, queries: Sequence[str], method: str | None, form: str, output: str | None) -> int:
@@ -73,9 +71,7 @@ def export(paths: Sequence[str], fragment: bool, output: str | None, no_cache: b
     refuse_to_overwrite(output, [file.path for file in report.files])
     unusable = tell_troubles(report)
     if not all(file.error for file in report.files):
-        exported = render(
-            report, fragment=fragment, passes=lambda tex: _passes(check_text(tex, "export.tex", _STRICT))
-        )
+        exported = render(report, fragment=fragment, passes=holds_strictly)
         streams.write(exported.text, output)
         tally = f"wrote {counted(exported.written, 'proved step')}, and left out {exported.unproved} unproved"
         lost = f" and {exported.left_out} that cannot stand alone" if exported.left_out else ""
@@ -83,16 +79,12 @@ def export(paths: Sequence[str], fragment: bool, output: str | None, no_cache: b
     return UNUSABLE if unusable else 0
 
 
-def _passes(report: Report) -> bool:
-    return not any(any(failures(file, strict=True)) for file in report.files)
-
-
 def show(name: str) -> int:
     from gaussderive.report.terminal import print_report
 
-    report = check_text(*library.bundled_text(name), _STRICT)
+    report = check_text(*library.bundled_text(name), Options(strict=True))
     streams.show(lambda console: print_report(report, console, every_step=True, strict=True))
-    return int(not _passes(report))
+    return int(any(failures(report.files[0], strict=True)))
 
 
 def list_derivations() -> int:

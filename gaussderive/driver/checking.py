@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gaussderive.errors import InputError
 from gaussderive.read.document import Document
 from gaussderive.read.files import Files, Probe
-from gaussderive.results import FileReport, Report, Step
+from gaussderive.results import FileReport, Report, Step, Verdict
 
 DEBUG_VARIABLE = "GAUSSDERIVE_DEBUG"
 
@@ -50,6 +50,20 @@ def check_text(text: str, path: str, options: Options) -> Report:
     from gaussderive.read.documents import read_text
 
     return Report(check_document(read_text(text, path), options))
+
+
+def holds_strictly(tex: str) -> bool:
+    """Whether a LaTeX text would pass a strict check, found without the search for repairs."""
+    from gaussderive.judge.judging import judge
+    from gaussderive.meaning.survey import survey
+    from gaussderive.read.documents import read_text
+
+    return all(
+        judgement.answer.verdict in (Verdict.PROVED, Verdict.GIVEN)
+        # What prose claims is a step only if it is proved or wrong.
+        or (judgement.link.statement.spoken and judgement.answer.verdict is not Verdict.WRONG)
+        for judgement in judge(survey(read_text(tex, "<export>.tex")), True)
+    )
 
 
 def check_file(path: str, files: Files, options: Options, load: Callable[[], str] | None = None) -> Checked:
