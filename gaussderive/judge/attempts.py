@@ -51,15 +51,17 @@ class Attempt:
         found = [describe(fact) for fact in self.decision.conditions]
         found += [*reading.randomness.assumptions, *reading.problem.pieces]
         for entry in reading.problem.used:
-            if isinstance(entry, Definition) and (entry.adopted or entry.passing):
-                found.append(f"${entry.tex}$")
-            elif isinstance(entry, Premise) and not self.decision.conditions:
+            if (isinstance(entry, Definition) and (entry.adopted or entry.passing)) or (
+                isinstance(entry, Premise) and not self.decision.conditions
+            ):
                 found.append(f"${entry.tex}$")
         if relation is not Relation.EQUAL:
             found.append(f"as a function of ${', '.join(variables)}$")
         if "gradient" in self.sides[0].kinds | self.sides[1].kinds and self.lens.layout != "denominator":
             found.append(
-                "Jacobians have a row for each output" if self.lens.layout == "mixed" else "numerator layout"
+                "Jacobians have a row for each output"
+                if self.lens.layout == "mixed"
+                else "in numerator layout"
             )
         return tuple(dict.fromkeys(found + reading.inferred_shapes()))
 

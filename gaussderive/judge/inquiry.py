@@ -24,6 +24,7 @@ class Answer:
     proof: Attempt | None = None  # the reading in which it holds, if any
     caused_by: Place | None = None
     attempts: list[Attempt] = field(default_factory=list)  # those in which it does not
+    is_suspect: bool = False  # it is taken as given, but may have been meant as a claim
 
     @property
     def holds(self) -> bool:

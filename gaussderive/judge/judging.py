@@ -1,8 +1,7 @@
 """The walk through a document that gives each sign its first verdict. Accusing is left to `repair`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gaussderive.algebra.claims import Outcome
@@ -28,7 +27,6 @@ class Judgement:
     question: Question
     answer: Answer
     before: "Judgement | None"  # the link before it in its chain
-    anchors: list[Side] = field(default_factory=list)  # other sides that its right side should equal
 
 
 class _Form(NamedTuple):
@@ -62,31 +60,32 @@ class _Walk:
 
     def statement(self, at: int) -> Iterator[Judgement]:
         statement = self.survey.statements[at]
-        scope = Scope(self.knowledge, statement.where)
         last = None
         for index, sign in enumerate(statement.signs):
             if sign.text in CLAIMS:
-                last = self.link(Link(statement, index), scope, at)
+                last = self.link(Link(statement, index), at)
                 self.ending[last.link.right] = last
                 yield last
         if last:
             self.remember(last)
 
-    def link(self, link: Link, scope: Scope, at: int) -> Judgement:
+    def link(self, link: Link, at: int) -> Judgement:
+        scope = Scope(self.knowledge, link.where)
         before = self.ending.get(link.left) if not link.statement.spoken else None
         head = before.question.head if before else link.left
-        question = Question(link.left, link.right, link.sign, scope, head, self.strict, (), self.layouts)
-        question = replace(question, late=tuple(self.late_definitions(link, at, scope)))
-        anchors = [earlier.link.left for earlier in islice(_chain(before), 3)]
+        form, late = self.form_of(link), tuple(self.late_definitions(link, at, scope))
+        earlier = form.side if form else None
+        question = Question(
+            link.left, link.right, link.sign, scope, head, self.strict, earlier, late, self.layouts
+        )
         if link.statement in self.entered_early and link.opens:
             return Judgement(
                 link, question, Roles(link, question, self.survey, inquire).checked_definition(), None
             )
-        form = self.form_of(link)
         answer = Roles(link, question, self.survey, lambda asked: self.inquire(asked, form)).settle()
         if answer.holds and answer.proof:
             self.keep(answer, question)
-        return Judgement(link, question, answer, before, [form.side] if form else anchors)
+        return Judgement(link, question, answer, before)
 
     def form_of(self, link: Link) -> _Form | None:
         left = self.meaning(link.left) if link.opens and link.sign == "=" else None
@@ -117,7 +116,7 @@ class _Walk:
         proof = answer.proof
         for late in proof.lens.late:
             if late in answer.proof.problem.used and late.statement not in self.entered_early:
-                late.since = question.scope.where.position
+                late.since = question.scope.where.position + 1
                 self.knowledge.define(late)
                 self.entered_early.add(late.statement)
         if "gradient" in proof.sides[0].kinds | proof.sides[1].kinds and len(self.layouts) > 1:
@@ -160,8 +159,7 @@ class _Walk:
                 if (
                     is_where
                     or later.formula is statement.formula
-                    or not is_defined
-                    and later.cues & {"define"}
+                    or (not is_defined and later.cues & {"define"})
                 ):
                     yield ledger.definition(Link(later, 0), head, later.sides[1], right)
 
@@ -174,13 +172,25 @@ class _Walk:
         doubt = (unsettled[-1].answer.caused_by or unsettled[-1].link.place) if unsettled else None
         if not last.link.statement.spoken:
             self.forms[head.key] = _Form(last.link.right, doubt, last.link.statement.where.section)
+        named, opening = head_of(head), self.meaning(links[-1].link.right)
+        if (
+            named
+            and opening
+            and not doubt
+            and set(named.parameters) & set(written.names) - set(opening.names)
+        ):
+            # Of a function's equal forms, the one that shows its arguments can be used at others.
+            entry = ledger.definition(
+                links[-1].link, named, last.link.right, written, since=last.link.where.position + 1
+            )
+            self.knowledge.define(entry)
         if doubt and not written.kinds & {"dots", "law"}:
-            entry = ledger.doubted(links[-1].link, head, last.link.right, written, doubt)
-            entry.since = last.link.statement.where.position + 1
-            if isinstance(entry, Definition):
-                self.knowledge.define(entry)
+            claimed = ledger.doubted(links[-1].link, head, last.link.right, written, doubt)
+            claimed.since = last.link.where.position + 1
+            if isinstance(claimed, Definition):
+                self.knowledge.define(claimed)
             else:
-                self.knowledge.assume(entry)
+                self.knowledge.assume(claimed)
 
 
 def _chain(judgement: Judgement | None) -> Iterator[Judgement]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gaussderive.judge.heads import Head, head_of, is_variable
 from gaussderive.meaning.gather import density_name
 from gaussderive.meaning.knowledge import Definition, Knowledge, Premise, Scope, StatedLaw
-from gaussderive.meaning.statements import Side, Statement
+from gaussderive.meaning.statements import Side, Statement, Where
 from gaussderive.results import Place
 from gaussderive.syntax.tree import Node
 
@@ -36,6 +36,10 @@ class Link(NamedTuple):
         return self.statement.signs[self.at].place
 
     @property
+    def where(self) -> Where:
+        return self.statement.where._replace(position=self.statement.where.position + self.at)
+
+    @property
     def opens(self) -> bool:
         return self.at == 0 and not self.statement.continues
 
@@ -49,7 +53,7 @@ class Link(NamedTuple):
         return f"{self.left.spoken or self.left.tex} {self.sign} {self.right.tex}"
 
     def entry(self, side: Side, written: Node, **fields: Any) -> dict[str, Any]:
-        said = {"statement": self.statement, "sign": self.at, "since": self.statement.where.position}
+        said = {"statement": self.statement, "sign": self.at, "since": self.where.position + 1}
         return (
             said
             | {"side": side, "written": written, "tex": self.tex, "passing": "suppose" in self.cues}
@@ -95,7 +99,7 @@ def state_law(
     *targets, given = prob.args
     variable = targets[0].bare if len(targets) == 1 else prob.over("grid", *targets, text="1")
     is_own_point = law.bare.kind == "law" or law.bare.args[0].key == variable.key
-    point = variable if is_own_point or link.sign == r"\sim" else law.bare.args[0]
+    point = variable if is_own_point else law.bare.args[0]
     if prob.text:
         knowledge.define(
             Definition(

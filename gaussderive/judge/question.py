@@ -28,6 +28,7 @@ class Question:
     scope: Scope
     head: Side  # the first side of the chain
     strict: bool
+    earlier: Side | None = None  # what a repeated left side last equalled
     late: tuple[Definition, ...] = ()
     layouts: tuple[str, ...] = LAYOUTS
 

@@ -23,9 +23,14 @@ _STIPULATING = frozenset({"define", "assume", "suppose", "where"})
 
 def _given(message: str, suspicion: Answer | None = None) -> Answer:
     """A step that is taken as given, though it may yet turn out to be a slip."""
-    return Answer(
-        Verdict.GIVEN, message, attempts=suspicion.attempts if suspicion and not suspicion.proof else []
-    )
+    if suspicion and not suspicion.proof:
+        return Answer(Verdict.GIVEN, message, attempts=suspicion.attempts, is_suspect=True)
+    return Answer(Verdict.GIVEN, message)
+
+
+def _is_law_of(law: StatedLaw, prob: Node) -> bool:
+    given = {name for node in law.given for name in node.names}
+    return law.variable.key == prob.args[0].key and given == set(prob.args[-1].names)
 
 
 class Roles:
@@ -75,7 +80,7 @@ class Roles:
         where = self.scope.where
         return not any(
             use.statement.where.section == where.section and use.statement.signs and use.statement.signs[0].text != r"\in"
-            for use in self.survey.uses_before(name, where.position)
+            for use in self.survey.uses_before(name, self.link.statement.where.position)
         ) and not self.definition_of(name)  # fmt: skip
 
     def is_far(self, entry: Entry) -> bool:
@@ -96,14 +101,8 @@ class Roles:
             if self.names_moments(prob, law):
                 return _given("names the moments that the model gives")
             is_foreign = bool(set(self.beneath(law).primitives) - {*model.problem.names, *prob.names})
-            is_restated = any(
-                isinstance(e, StatedLaw) and e.variable.names == prob.args[0].names for e in entries
-            )
-            is_new = (
-                self.is_stipulated
-                or (is_foreign and is_restated and len(entries) < 3)
-                or all(map(self.is_far, entries))
-            )
+            is_restated = any(isinstance(entry, StatedLaw) and _is_law_of(entry, prob) for entry in entries)
+            is_new = is_foreign + is_restated + self.is_stipulated > 1 or all(map(self.is_far, entries))
             if not is_new or (self.question.strict and not self.is_stipulated):
                 ledger.state_law(self.link, prob, law, self.scope, as_model=False, doubt=self.link.place)
                 return self.answer
@@ -223,7 +222,7 @@ class Roles:
         ):
             if not self.is_marked or not is_first:
                 return None
-            self.knowledge.rebind(head.name, self.scope.where.position)
+            self.knowledge.rebind(head.name, self.scope.where.position + 1)
             return _given("assigns a new value")
         if head.node.kind == "prob":
             return self.density(head, value, old)
@@ -236,11 +235,8 @@ class Roles:
         if old and not old.opaque:
             return self.restate(head, value, side, old, behind) if is_first else None
         is_size = head.name in self.knowledge.dialect.size_letters
-        if (
-            is_size
-            and not (self.is_stipulated or value.kind in ("sum", "number"))
-            or is_size
-            and "transpose" in value.kinds
+        if (is_size and not (self.is_stipulated or value.kind in ("sum", "number"))) or (
+            is_size and "transpose" in value.kinds
         ):
             return None
         is_new = self.is_fresh(head.name) and not (
@@ -255,7 +251,7 @@ class Roles:
         suspicion = self.answer if self.may_follow(head, is_first) else None
         if suspicion and suspicion.holds and any(self.scope.latest(self.knowledge.wholes, head.name)):
             return suspicion
-        answer = self.define(head, value, side, adopted=old is not None)
+        answer = self.define(head, value, side, adopted=old is not None and "dots" not in old.written.kinds)
         if suspicion and suspicion.holds:
             return suspicion
         is_suspect = suspicion and not answer.attempts and not self.is_stipulated
@@ -285,7 +281,12 @@ class Roles:
         self, head: Head, value: Node, side: Side, adopted: bool = False, is_rebinding: bool = False
     ) -> Answer:
         body = head.solve(value)
-        has_shape = head.node.kind == "name" and self.scope.describe(head.name).is_near and not is_rebinding
+        stated = (
+            self.scope.describe(head.name).source if head.node.kind == "name" and not is_rebinding else None
+        )
+        has_shape = stated and (
+            self.question.strict or stated.statement.where.paragraph == self.scope.where.paragraph
+        )
         lens = Lens(late=self.question.late, layout=self.question.layouts[0])
         attempt = read(self.question, lens, (head.node, body) if has_shape else (body,))
         is_opaque = isinstance(attempt.failure, Unreadable)
@@ -299,18 +300,20 @@ class Roles:
     def restate(self, head: Head, value: Node, side: Side, old: Definition, behind: Problem) -> Answer | None:
         """A name that has a value is claimed to have this one too, unless it is being given a new meaning."""
         if not self.is_marked and (
-            self.answer.holds or self.question.strict and "define" not in self.link.cues
+            self.answer.holds or (self.question.strict and "define" not in self.link.cues)
         ):
             return self.answer
+        if head.parameters != old.parameters:  # as f(x) and f(y) are two densities
+            return self.define(head, value, side, is_rebinding=True)
         was = self.beneath(head.node)
         is_foreign = bool(set(behind.primitives) - set(was.names)) or bool(was.hidden)
         is_derived = "hence" in self.link.cues or old.statement.formula is self.link.statement.formula
         is_unchecked = (
             not self.is_marked and self.answer.verdict is Verdict.SKIPPED and "dots" not in value.kinds
         )
-        is_beyond = (
-            any(root.kinds & {"E", "cov", "integral", "call", "bigsum"} for root in was.expressions[1:])
-            and is_foreign
+        calls = [node for root in was.expressions[1:] for node in root.nodes if node.kind == "call"]
+        is_beyond = any(node.text.startswith((r"\operatorname", r"\int")) for node in calls) or (
+            is_foreign and any(root.kinds & {"E", "cov", "integral", "call"} for root in was.expressions[1:])
         )
         if not (
             self.is_stipulated
@@ -320,10 +323,12 @@ class Roles:
             or is_unchecked
         ):
             return None
-        if not self.is_marked and self.answer.caused_by and not self.is_stipulated:
+        if not self.is_marked and self.answer.caused_by and not is_beyond and not self.is_stipulated:
             return self.answer
+        if is_foreign and not self.is_stipulated and (named := self.implicit_definition(head.node, value)):
+            return named
         if self.is_far(old) and self.is_stipulated:
-            self.knowledge.rebind(head.name, self.scope.where.position)
+            self.knowledge.rebind(head.name, self.scope.where.position + 1)
         answer = self.define(head, value, side, adopted=not self.is_stipulated, is_rebinding=True)
         is_suspect = not (
             self.is_marked or "define" in self.link.cues or "suppose" in self.link.cues or answer.attempts
@@ -363,12 +368,20 @@ class Roles:
             is_suspect = answer.clash or not (
                 has_zero or self.is_marked or self.link.cues & {"suppose", "define"}
             )
-            return _given("a premise", answer if is_suspect else None)
-        if answer.proof or not answer.refutations:
+            return _given(
+                "a premise", answer if is_suspect and (answer.clash or not self.question.strict) else None
+            )
+        if answer.proof:
             return answer
         return self.implicit_definition(left, right) or answer
 
+    def sources(self, at: int) -> list[Side]:
+        """Where the value of a new name in side `at` may be written."""
+        return [self.link.right] if at == 0 else [self.link.left, *filter(None, [self.question.earlier])]
+
     def implicit_definition(self, left: Node, right: Node) -> Answer | None:
+        if not self.answer.refutations:
+            return None
         attempt = self.answer.refutations[0]
         assert attempt.problem
         for at, (side, other) in enumerate(((left, right), (right, left))):
@@ -388,10 +401,9 @@ class Roles:
                     (a for a in self.answer.refutations if a.lens.customs and a.sides == attempt.sides),
                     attempt,
                 )
-                if piece := matched(refuted, fresh[0], at):
+                if found := matched(refuted, fresh[0], at, self.sources(at)):
                     name = next(node for node in side.nodes if node.text == fresh[0])
-                    source = self.link.left if at else self.link.right
-                    self.knowledge.define(ledger.part_definition(self.link, name, source, piece))
+                    self.knowledge.define(ledger.part_definition(self.link, name, *found))
                     return _given(f"defines ${fresh[0]}$ by matching the two sides")
             is_factorisation = side.bare.kind == "product" and len(side.names) == len(fresh) > 0
             if (

@@ -26,14 +26,16 @@ class StatedModel:
         self._survey = survey(document)
         judgements = judge(self._survey, strict=False)
         laws = [law for law in self._survey.knowledge.laws.all()]
-        if not laws:
+        if all(law.variable.kind == "list" for law in laws):
             raise InputError(f"{document.path}: no Gaussian law is stated")
         epoch = laws[0].statement.where.epoch
         last = [j for j in judgements if j.link.statement.where.epoch == epoch][-1].link.statement.where
         self._scope = Scope(self._survey.knowledge, last._replace(position=last.position + 1))
         self._lens = Lens(customs=True, as_written=True)
         self.names = set(self._survey.uses) | self._survey.knowledge.dialect.size_letters
-        variables = [law.variable for law in laws if law.statement.where.epoch == epoch]
+        variables = [
+            law.variable for law in laws if law.statement.where.epoch == epoch and law.variable.kind != "list"
+        ]
         roots = [variables[0].over("E", variables[0], variables[0].over("list")), *variables]
         self._reading = self._read(roots, judgements, document.path)
         for name in self._defined_names():

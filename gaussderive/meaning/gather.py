@@ -21,6 +21,7 @@ class Lens:
     """One way to read a step. The defaults take only what the document has established."""
 
     unfold: bool = True  # use definitions
+    calls: bool = True  # and those of functions
     reach: int = 0  # how many more time steps back the definitions may go
     as_written: bool = False  # use no definition at another time than the one that it is written for
     late: tuple[Definition, ...] = ()  # those of a later "where"
@@ -97,6 +98,11 @@ class Problem:
         for root in self.roots:
             self._visit(root)
         self._add_premises()
+        for name in list(self.names) if lens.unfold and not self.is_probabilistic else ():
+            # A covariance has its variable's shape, and is positive definite by its place in a law.
+            for law, change in islice(scope.latest(scope.knowledge.spreads, name), 1):
+                if law.statement.where.section == scope.where.section or not lens.local:
+                    self._add_law(names.reindexed(law.variable.names[0], change))
         while self.is_probabilistic and (
             waiting := [name for name in self.names if name not in self._law_seen]
         ):
@@ -128,7 +134,7 @@ class Problem:
 
     def expand(self, expression: Node) -> Node:
         """With the formula of each defined function, and of each stated density, in place of its call."""
-        if self.lens.unfold and expression.kinds & {"call", "prob"}:
+        if self.lens.unfold and self.lens.calls and expression.kinds & {"call", "prob"}:
             expression = expression.rewritten(self._called)
         return expression.rewritten(self._piece) if self.lens.entries else expression
 
@@ -187,7 +193,9 @@ class Problem:
 
     def _hides(self, body: Node, parameters: Mapping[str, Node]) -> bool:
         """Whether a parameter also acts through a defined name, an index or an entry, out of reach."""
-        inner = Problem([body], self.scope, Lens(late=self.lens.late))
+        inner = Problem(
+            [body.over("list", *(n for n in body.nodes if n.kind == "name"))], self.scope, Lens(calls=False)
+        )
         behind = inner.beneath(*inner.definitions.values())
         stems = {names.stem(name) for name in inner.names if name not in parameters and names.indices(name)}
         indices = {index.letter for name in inner.names for index in names.indices(name)}

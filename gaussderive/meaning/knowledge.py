@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from gaussderive.meaning.declarations import Trait
-from gaussderive.meaning.extents import Extent
 from gaussderive.meaning.dialect import Dialect
+from gaussderive.meaning.extents import Extent
 from gaussderive.meaning.habits import Habit, Habits
 from gaussderive.meaning.spoken import Independence
 from gaussderive.meaning.statements import Side, Statement, Where
@@ -138,6 +138,7 @@ class Knowledge:
         self.definitions = Shelf[Definition](dialect.indices)
         self.wholes = Shelf[Definition](dialect.indices)  # the partitions that a name is a part of
         self.laws = Shelf[StatedLaw](dialect.indices)
+        self.spreads = Shelf[StatedLaw](dialect.indices)  # the laws whose covariance a name is part of
         self.premises = Shelf[Premise](set())
         self.traits = Shelf[Trait](dialect.indices)
         self.rebindings = Shelf[int](set())
@@ -170,6 +171,10 @@ class Knowledge:
     def state(self, law: StatedLaw) -> None:
         for name in law.variable.names:
             self.laws.add(name, law.since, law)
+        covariance = law.moments({}).get("cov")
+        if covariance and law.variable.kind != "list" and not covariance.kinds & {"sum", "E", "cov"}:
+            for name in covariance.names:
+                self.spreads.add(name, law.since, law)
 
     def assume(self, premise: Premise) -> None:
         for name in dict.fromkeys(premise.other.names + premise.written.names):
@@ -193,7 +198,9 @@ class Scope:
             return False
         if (entry.passing or entry.doubt) and said.section != self.where.section:
             return False
-        return not any(self.rebound_at(name) > max(entry.since, said.position) for name in mentioned)
+        return not any(
+            self.rebound_at(name) > max(entry.since, said.position + entry.sign + 1) for name in mentioned
+        )
 
     def rebound_at(self, name: str) -> int:
         return next(self.knowledge.rebindings.exact(name, self.where.position), -1)
@@ -243,7 +250,7 @@ class Scope:
     def _trails(self, statement: Statement) -> bool:
         is_close = statement.where.paragraph == self.where.paragraph
         return is_close and not statement.cues & {"suppose", "hence"} and (
-            "where" in statement.cues or statement.where.position <= self.where.position + 3
+            "where" in statement.cues or statement.where.position <= self.where.position + 6
         )  # fmt: skip
 
     def _lasts(self, trait: Trait) -> bool:

@@ -90,7 +90,9 @@ class Randomness:
                 is_habitual = self.scope.has_habit(name, Habit.RANDOM) or name in self.problem.folded
                 if is_habitual or term.cols == ONE or name in self.problem.hidden:
                     said[name] = is_habitual or name in self.problem.hidden
-        chosen = [name for name, sure in said.items() if sure or not self.problem.lens.few_random]
+        # An author who states normal laws states them for all that is random.
+        is_all_said = self.problem.lens.few_random or any(law.gaussian for law in laws)
+        chosen = [name for name, sure in said.items() if sure or not is_all_said]
         if not chosen and not with_law:
             free = [
                 n

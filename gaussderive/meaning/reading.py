@@ -24,6 +24,8 @@ class Reading:
             self.builder = Builder(self.shapes)
             self.terms = [self.builder.term(root) for root in self.problem.roots]
             self.stated = list(stated_facts(self.builder))
+            if problem.laws and not problem.is_probabilistic:
+                self.builder.probability.randomness.model("", with_lawless=False)
         except terms.ShapeError as error:
             raise Unreadable(f"the shapes cannot be settled: {error}") from None
         self.randomness = self.builder.probability.randomness

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from gaussderive.algebra.sizes import Size
-from gaussderive.meaning.extents import extent_of, size_of
 from gaussderive.meaning.dimensions import Dim, Dimensions, Mismatch
+from gaussderive.meaning.extents import extent_of, size_of
 from gaussderive.meaning.gather import Problem
 from gaussderive.meaning.habits import Habit
 from gaussderive.syntax import names
@@ -132,6 +132,13 @@ class Shapes:
             elif second:
                 pair = Shape(*map(self._column, law.variable.args))
                 self.same("equate", (law.variable, pair), self.part(second))
+        for name in problem.names if problem.lens.as_written else ():  # a state keeps its size through time
+            for index in self.scope.knowledge.dialect.indices:
+                if (earlier := names.shifted(name, index, -1)) != name and earlier in problem.names:
+                    self.same(
+                        "equate", *(self.part(problem.roots[0].over("name", text=n)) for n in (name, earlier))
+                    )
+        self._propagate()  # so that a clash shows in the step, not in what it rests on
         for left, right in [*problem.premises, *([problem.roots] if equated else [])]:
             self.same("equate", self.part(left), self.part(right))
         for root in problem.roots:
@@ -359,7 +366,7 @@ class Shapes:
         is_lone = node.bare.kind in ("name", "call") or (
             node.bare.kind == "sum" and "transpose" not in node.kinds
         )
-        if force and is_lone and shape.is_unknown and not (node.bare.text in self.problem.definitions):
+        if force and is_lone and shape.is_unknown and node.bare.text not in self.problem.definitions:
             self.dims.widen(shape.rows)
         return shape
 
@@ -412,7 +419,7 @@ class Shapes:
                 self._square(first[0])
         elif node.kind == "spread":
             if not first[1].is_scalar:
-                self.fit("equate", first, last, (0, 0), (1, 0))
+                self.same("equate", first, (last[0], Shape(last[1].rows, last[1].rows)))
         else:
             shape = self._product(operands) if node.kind == "product" else self._gradient(first, last)
             self.same("equate", (node, shape), (node, result))

@@ -45,7 +45,8 @@ def _moment(subject: Statement, code: str, value: Statement) -> Statement | None
     tree = side.tree.over("product", head, variable.over("bracket", variable, text="["))
     spoken = rf"\operatorname{{{operator}}}[{subject.sides[0].tex}]"
     sides = [Side(value.formula, side.start, side.end, tree, spoken=spoken), side]
-    return Statement(value.formula, value.where, sides, [Sign("=", side.place)], value.cues, spoken=True)
+    where = value.where._replace(position=value.where.position + len(value.signs))
+    return Statement(value.formula, where, sides, [Sign("=", side.place)], value.cues, spoken=True)
 
 
 def _moments(codes: str) -> Iterator[tuple[int, str, int]]:

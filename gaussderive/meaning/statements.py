@@ -108,7 +108,11 @@ class _Reader:
             return
         if self.at_break:
             self.end_sentence(new_paragraph=True)
-        self.after_display = False
+        if self.after_display and phrase.grammar not in ("and", "comma"):
+            self.cues, self.after_display = (
+                set(),
+                False,
+            )  # a display often ends its sentence with no full stop
         if phrase == STOP:
             self.end_sentence()
             return
@@ -158,8 +162,9 @@ class _Reader:
     def state(
         self, formula: Formula, sides: list[Side], signs: list[Sign], directive: str, continues: bool = False
     ) -> None:
-        self.where = self.where._replace(position=self.where.position + 1)
         statement = Statement(formula, self.where, sides, signs, set(self.cues), directive)
+        # Each sign has a position of its own, and so has what the prose says of the statement.
+        self.where = self.where._replace(position=self.where.position + len(signs) + 1)
         if continues and self.last:
             statement.continues, sides[0] = True, self.last.sides[-1]
         self.sentences[-1].append(statement)
@@ -174,6 +179,12 @@ def sentences_of(document: Document) -> list[Sentence]:
     for item in document.items:
         match item:
             case Prose(text):
+                if (
+                    reader.after_display
+                    and text.lstrip()[:1].isupper()
+                    and next(phrases(text.lstrip())).cues != "where"
+                ):
+                    reader.end_sentence(new_paragraph=True)
                 for phrase in phrases(text):
                     reader.hear(phrase)
             case Heading():

@@ -52,7 +52,11 @@ class Survey:
             place = formula.place(node.start, node.end)
             typed, tex = formula.source.text[place.start : place.end], formula.text[node.start : node.end]
             with suppress(Unreadable):
-                if tex.count("{") == tex.count("}") and parse_text(tex).key == node.key:
+                if (
+                    tex.count("{") == tex.count("}")
+                    and (parsed := parse_text(tex)).key == node.key
+                    and parsed.bold == node.bold
+                ):
                     return typed, tex
         return name, name
 

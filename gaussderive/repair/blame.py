@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from gaussderive.algebra.claims import Relation
+from gaussderive.judge.heads import head_of
 from gaussderive.judge.inquiry import Answer, inquire
 from gaussderive.judge.judging import Judgement
 from gaussderive.judge.question import Question
+from gaussderive.meaning.gather import Lens
 from gaussderive.meaning.knowledge import Entry
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
-from gaussderive.repair.evidence import is_evidence, rival_facts
+from gaussderive.repair.evidence import is_evidence, is_tautology, rival_facts
 from gaussderive.repair.search import Mend, Searcher
 from gaussderive.results import Verdict
 from gaussderive.syntax.tree import Node
@@ -33,8 +36,10 @@ class Blame:
         self.blamed: dict[Side, Judgement] = {}
         self.accusations: dict[Judgement, Accusation] = {}
         self.hints: dict[Judgement, tuple[list[str], Mend | None]] = {}
+        self.clashes: dict[tuple[object, ...], Judgement] = {}
         self.of_sign = {(j.link.statement, j.link.at): j for j in judgements}
         self.following = {j.before: j for j in judgements if j.before}
+        self.starting = {j.link.left: j for j in judgements if j.before}
         for at, judgement in enumerate(judgements):
             if judgement not in self.accusations:
                 self.consider(at, judgement)
@@ -43,23 +48,20 @@ class Blame:
         answer, question = judgement.answer, judgement.question
         if answer.holds or not (answer.is_false or answer.caused_by):
             return
+        cues = judgement.link.statement.cues
+        is_exact = not answer.attempts or answer.attempts[0].comparison[0] is Relation.EQUAL
+        if ("denied" in cues or ("approximate" in cues and is_exact)) and not question.strict:
+            if judgement.link.statement.directive != "expect wrong":
+                return
+        if answer.verdict is Verdict.GIVEN and not answer.is_suspect:
+            self.ill_shaped_given(at, judgement)
+            return
         if culprit := self.culprit(question, answer):
-            retried = inquire(question, self.mended)
-            if retried.proof:
-                return self.excuse(judgement, culprit)
-            answer = retried
-        if not answer.is_false or self.recovers(judgement):
-            return None
-        is_excused = bool(judgement.link.statement.cues & {"denied", "approximate"}) and not question.strict
-        if is_excused and not judgement.link.statement.directive:
-            return None
-        if (
-            answer.attempts[0].sides
-            and len(answer.attempts[0].sides) < 2
-            or (judgement.answer.verdict is Verdict.GIVEN and answer.clash and not answer.attempts[1:])
-        ):
-            return self.ill_shaped_given(at, judgement)
-        return self.investigate(at, judgement, answer)
+            answer = inquire(question, self.mended)
+            if answer.proof:
+                self.excuse(judgement, culprit)
+        if answer.is_false and not self.recovers(judgement):
+            self.investigate(at, judgement, answer)
 
     def entries(self, answer: Answer) -> list[Entry]:
         attempts = [*answer.attempts, *filter(None, [answer.proof])]
@@ -92,18 +94,22 @@ class Blame:
         return False
 
     def best(self, question: Question, answer: Answer, side: Side) -> tuple[Mend | None, Mend | None]:
-        """The first edit that is evidence of a slip, and the first of any kind."""
-        first = None
+        """The edit that is evidence of a slip and mends the most, and the first of any kind."""
+        after = self.starting.get(side)
+        first = best = None
         for mend in self.searcher.mends(question, answer, side, self.mended):
             first = first or mend
             if is_evidence(question, answer, mend, self.survey):
-                return mend, first
-        return None, first
+                best = best or mend
+                # Edits that make two expressions equal agree, so only a choice of conditions can matter.
+                if after is None or mend.edit.kind != "condition" or self.gain(mend, [after]) > 0:
+                    return mend, first
+        return best, first
 
     def askings(self, judgement: Judgement, answer: Answer) -> Iterator[tuple[Question, Answer]]:
         """The step as written, and its right side against what its left side last equalled."""
         yield judgement.question, answer
-        for anchor in judgement.anchors[:1] if judgement.link.opens else ():
+        if anchor := judgement.question.earlier:
             question = judgement.question.with_left(anchor)
             if (other := inquire(question, self.mended)).is_false:
                 yield question, other
@@ -121,7 +127,7 @@ class Blame:
             ):
                 break
             if question is judgement.question and self.blame_elsewhere(at, judgement, failure, mend):
-                return
+                return None
             if mend:
                 is_safe = (
                     self.is_supported(judgement) or self.best(question, failure, question.left)[0] is None
@@ -130,12 +136,9 @@ class Blame:
         if judgement.answer.caused_by:
             return None
         if self.is_plainly_wrong(judgement, answer) and not facts:
-            return self.accuse(
-                judgement,
-                Accusation(
-                    judgement, answer, hint, hint is not None and len(answer.attempts[0].sides[1].nodes) > 3
-                ),
-            )
+            # Making a short claim say nothing is no repair.
+            useful = hint if hint and not is_tautology(judgement.question, hint) else None
+            return self.accuse(judgement, Accusation(judgement, answer, useful, useful is not None))
         self.hints[judgement] = facts, hint
         return None
 
@@ -183,7 +186,7 @@ class Blame:
         """Blame the left side or a definition, if that explains more than the step's right side does."""
         question, before = judgement.question, judgement.before
         is_settled = before is not None and (before.answer.holds or before in self.accusations)
-        if own is None and not is_settled and not judgement.link.statement.spoken:
+        if own is None and not is_settled and head_of(question.meaning(question.left, Lens())) is None:
             mend, _ = self.best(question, failure, question.left)
             if mend:
                 is_its_definition = before is not None and before.answer.verdict is Verdict.GIVEN
@@ -248,10 +251,10 @@ class Blame:
         """A definition cannot be false, so its repair must come from a later step that uses it."""
         side = judgement.link.right
         if not judgement.answer.clash or self.culprit(judgement.question, judgement.answer):
-            return
+            return None
         for later in self.judgements[max(at - 3, 0) : at + NEARBY]:
             if (
-                later is not judgement
+                later.answer.verdict is not Verdict.GIVEN
                 and later.answer.is_false
                 and any(e.side is side for e in self.entries(later.answer))
             ):
@@ -271,10 +274,14 @@ class Blame:
             {n for side in judgement.answer.attempts[0].sides for n in side.nodes},
         )
         return clash is not None and any(
-            part in nodes or part.args[-1:] and part.args[-1] in nodes for part, _ in clash.parts
+            part in nodes or (part.args[-1:] and part.args[-1] in nodes) for part, _ in clash.parts
         )
 
     def accuse(self, judgement: Judgement, accusation: Accusation) -> None:
+        if clash := accusation.failure.clash:
+            key = judgement.question.scope.where.section, *(node.key for node, _ in clash.parts)
+            if (first := self.clashes.setdefault(key, judgement)) is not judgement and not accusation.mend:
+                return self.excuse(judgement, first)
         self.accusations[judgement] = accusation
         side = accusation.mend.side if accusation.mend else judgement.link.right
         self.blamed[side] = judgement

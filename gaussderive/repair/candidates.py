@@ -36,8 +36,8 @@ class Candidates:
             self.sites = [node for node in self.sites if node in near]
         self.must_reshape = True
 
-    def local(self, rule: Rule) -> Iterator[Local]:
-        for node in self.sites:
+    def local(self, rule: Rule, anywhere: bool = False) -> Iterator[Local]:
+        for node in self.parents if anywhere else self.sites:
             for edit in rule(node, self.parents[node]):
                 if not (self.must_reshape and _keeps_shape(node, edit)):
                     yield node, edit
@@ -60,7 +60,7 @@ class Candidates:
     def repeated(self, *rules: Rule) -> Iterator[Edit]:
         """The same edit wherever the same thing is written."""
         groups: dict[tuple[str, str], list[Local]] = defaultdict(list)
-        for node, edit in (local for rule in rules for local in self.local(rule)):
+        for node, edit in (local for rule in rules for local in self.local(rule, anywhere=True)):
             groups[node.key, edit.tree.key].append((node, edit))
         for changes in groups.values():
             if len(changes) > 1:
@@ -68,7 +68,7 @@ class Candidates:
 
     def swaps(self, relatives: Callable[[str], Sequence[str]], transposes: bool) -> Iterator[Edit]:
         """A transpose or an accent that sits on the wrong one of two letters."""
-        scripts = self.local(self.editor.scripts) if transposes else ()
+        scripts = self.local(self.editor.scripts, anywhere=True) if transposes else ()
         turns = [(node, edit) for node, edit in scripts if edit.kind == "transpose" and len(node.names) == 1]
         accents = [
             (n, e) for n, e in self.local(self.editor.renames(relatives)) if _differ_by_accent(e.old, e.new)

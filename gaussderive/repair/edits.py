@@ -175,6 +175,29 @@ class Editor:
                         node.over("sum", first, summand), "sign", message, _before(after[0], sign + " ")
                     )
 
+    def centrings(self, node: Node, parent: Node | None) -> Iterator[Edit]:
+        """A second moment where a covariance belongs."""
+        body = node.args[0].bare if node.kind == "E" else node
+        if (
+            body is not node
+            and body.kind == "product"
+            and [arg.kind for arg in body.args][1:] == ["transpose"]
+        ):
+            columns = body.args[0], body.args[1].args[0]
+            centred, splices = [], list[Splice]()
+            for column in columns:
+                inner = column.bare
+                centred.append(
+                    inner.over("sum", inner, inner.over("neg", node.with_args([inner, node.args[1]])))
+                )
+                mean = rf" - \operatorname{{E}}[{source(inner)}]"
+                text = source(inner) + mean
+                splices.append((inner.start, inner.end, text if inner is not column else f"({text})"))
+            tree = node.with_args(
+                [body.with_args([centred[0], body.over("transpose", centred[1])]), node.args[1]]
+            )
+            yield Edit(tree, "centre", "subtract the means", splices.copy)
+
     def renames(self, pool: Callable[[str], Sequence[str]]) -> Rule:
         def rule(node: Node, parent: Node | None) -> Iterator[Edit]:
             for name in pool(node.text) if node.kind == "name" else ():

@@ -10,9 +10,10 @@ from gaussderive.algebra.terms import Op
 from gaussderive.judge.attempts import Attempt
 from gaussderive.judge.inquiry import Answer
 from gaussderive.judge.question import Question
+from gaussderive.meaning.gather import Lens
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.search import Mend
-from gaussderive.repair.values import is_fixed_by_model
+from gaussderive.repair.values import MOMENTS, is_fixed_by_model
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node
 
@@ -27,6 +28,12 @@ def _flat(node: Node) -> list[str]:
     return [part.text or part.kind for part in node.nodes if part.kind not in ("group", "product")]
 
 
+def is_tautology(question: Question, mend: Mend) -> bool:
+    """Whether an edit only makes a short equation say that a thing is itself."""
+    left, right = question.sides(Lens(mended={mend.side: mend.edit.tree}))
+    return _symbols(left) + _symbols(right) <= SHORT and _flat(left) == _flat(right)
+
+
 def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) -> bool:
     attempt, edit = answer.attempts[0], mend.edit
     proof = mend.answer.proof
@@ -34,10 +41,13 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
         return False
     before, after = attempt.sides, question.sides(proof.lens)
     is_fixed = any(
-        is_fixed_by_model(proof, side)
-        for side in proof.sides
-        if side.bare.kind in ("E", "cov", "prob", "KL", "log")
+        is_fixed_by_model(proof, side) for side in proof.sides if side.bare.kind in MOMENTS | {"log"}
     )
+    if any(
+        one.bare.kind == "name" and one.bare.text in other.names
+        for one, other in (before, before[::-1], after)
+    ):
+        return False  # an assignment, a fixed point or an eigenvector
     if edit.kind == "value":
         return _speaks_of_model(attempt, proof)
     if (
@@ -47,10 +57,19 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     ):
         return False  # independence would explain any change of an unknown density
     size = sum(map(_symbols, before))
-    is_tautology = _flat(after[0]) == _flat(after[1])
     is_free = not any(name in attempt.problem.definitions for side in before for name in side.names)
-    if not is_fixed and ((size <= SHORT and is_tautology) or size < (4 if is_free else 3)):
+    if not is_fixed and (is_tautology(question, mend) or size < (4 if is_free else 3)):
         return False
+    if (
+        is_fixed
+        and edit.kind == "rename"
+        and edit.old
+        not in attempt.problem.beneath(
+            *(n for e in proof.problem.laws for n in (e.variable, *e.parts.values())),
+            *proof.problem.definitions.values(),
+        )
+    ):
+        is_fixed = names.letter(edit.old) == names.letter(edit.new)  # a letter from outside the model
     if is_fixed or mend.side not in (question.left, question.right):
         return is_fixed or edit.kind in ("sign", "transpose", "script", "order", "number")
     at = int(mend.side is question.right)
@@ -70,7 +89,17 @@ def _speaks_of_model(attempt: Attempt, proof: Attempt) -> bool:
     assert attempt.problem and proof.problem
     section = attempt.problem.scope.where.section
     is_near = any(entry.statement.where.section >= section - 1 for entry in proof.problem.used)
-    return is_near and set(attempt.problem.primitives) <= proof.problem.names.keys()
+    assert proof.reading
+    problem = proof.problem
+    equations = [body for body in problem.definitions.values() if proof.reading.randomness.is_noisy(body)]
+    in_model = problem.beneath(
+        *(node for law in problem.laws for node in (law.variable, *law.parts.values())), *equations
+    )
+    # Any other letter may have properties that were given elsewhere, as a hat matrix has.
+    is_plain = all(
+        name in in_model or problem.scope.describe(name).extent for name in attempt.problem.primitives
+    )
+    return is_near and is_plain and set(attempt.problem.primitives) <= problem.names.keys()
 
 
 def _is_misnamed(
@@ -96,7 +125,7 @@ def _is_misnamed(
         if name not in attempt.problem.definitions
     ]
     if old in elsewhere or (old in attempt.problem.definitions and set(own) <= elsewhere):
-        return True
+        return is_relative or all(new in root.names and old in root.names for root in attempt.sides)
     is_rare = len(survey.uses.get(old, ())) <= 1 and old not in dialect.declared
     is_declared = attempt.problem.scope.describe(old).is_near
     return (

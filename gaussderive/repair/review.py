@@ -24,7 +24,14 @@ def review(document: Document, *, strict: bool, with_premises: bool = False) -> 
         elif step.verdict is Verdict.OPEN and not step.caused_by:
             step = _explained(step, judgement, blame)
         # Prose is not a step, unless what it claims was checked.
-        if not judgement.link.statement.spoken or step.verdict in (Verdict.PROVED, Verdict.WRONG):
+        proof = judgement.answer.proof
+        is_telling = (
+            step.verdict is Verdict.PROVED
+            and proof
+            and proof.claim
+            and proof.claim.lhs is not proof.claim.rhs
+        )
+        if not judgement.link.statement.spoken or step.verdict is Verdict.WRONG or is_telling:
             steps.append(step)
     return steps
 

@@ -36,10 +36,8 @@ def source_edits(formula: Formula, splices: Sequence[Splice]) -> list[results.Ed
         if new[:1].isalpha() and _COMMAND_END.search(text, max(first - 30, 0), first):
             new = " " + new
         if (
-            new
-            and _COMMAND_END.search(new)
-            or not new
-            and _COMMAND_END.search(text, max(first - 30, 0), first)
+            (new and _COMMAND_END.search(new))
+            or (not new and _COMMAND_END.search(text, max(first - 30, 0), first))
         ) and text[last : last + 1].isalpha():
             new += " "
         if edits and edits[-1].place.end > first:
@@ -61,7 +59,12 @@ def reread(side: Side, edits: Sequence[results.Edit], dialect: Dialect) -> Node 
     """What the side means once the edits are made."""
     formula, was = side.formula.edited(edits), side.place
     try:
-        sides = [found for chain in split_chains(formula.text) for found in sides_of(formula, chain)]
+        sides = [
+            found
+            for chain in split_chains(formula.text)
+            if chain.signs or chain.sides[0]
+            for found in sides_of(formula, chain)
+        ]
         overlapping = [
             found
             for found in sides
@@ -76,7 +79,7 @@ def reread(side: Side, edits: Sequence[results.Edit], dialect: Dialect) -> Node 
             default=None,
         )
         return expression(best, dialect) if best and is_balanced else None
-    except (Unreadable, ValueError):
+    except Unreadable:
         return None
 
 

@@ -11,8 +11,8 @@ from gaussderive import results
 from gaussderive.judge.attempts import read
 from gaussderive.judge.inquiry import Answer, inquire
 from gaussderive.judge.question import Question
-from gaussderive.meaning.gather import Lens
-from gaussderive.meaning.knowledge import Mended
+from gaussderive.meaning.gather import Lens, density_name
+from gaussderive.meaning.knowledge import Mended, Scope
 from gaussderive.meaning.shapes import Clash
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
@@ -20,7 +20,7 @@ from gaussderive.repair.candidates import Candidates
 from gaussderive.repair.edits import Edit, Editor
 from gaussderive.repair.rewriting import reread, source_edits
 from gaussderive.repair.sieve import Sieve, telling_attempts
-from gaussderive.repair.values import is_fixed_by_model, model_value
+from gaussderive.repair.values import MOMENTS, is_fixed_by_model, model_value
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node
 
@@ -91,7 +91,7 @@ class Searcher:
     def edits(self, question: Question, side: Side, sieves: Sequence[Sieve]) -> Iterator[Edit]:
         attempt, scope = sieves[0].attempt, question.scope
         gap = min((sieve.gap for sieve in sieves), key=lambda found: len(found.extra) + len(found.missing))
-        if attempt.problem is None or gap.size > 2 or (sieves[0].at is None and gap.size):
+        if attempt.problem is None or len(gap.extra) > 2 or (sieves[0].at is None and gap.size):
             return
         editor, tree = self.editor(side, question), question.meaning(side, attempt.lens)
         candidates = Candidates(tree, editor)
@@ -117,12 +117,19 @@ class Searcher:
 
         if gap.size == 0 and "prob" in tree.kinds:
             random = [name for name in in_use if any(scope.latest(scope.knowledge.laws, name))]
-            yield from candidates.singles(editor.conditionings(random))
+            conditioned = candidates.singles(editor.conditionings(random))
+            yield from sorted(conditioned, key=lambda edit: -_stated_densities(edit.tree, scope))
         if gap.size == 0:
-            yield from candidates.singles(editor.signs, editor.scripts, editor.gaps, editor.orders)
+            yield from candidates.singles(
+                editor.signs, editor.scripts, editor.gaps, editor.orders, editor.centrings
+            )
         if sieves[0].at is None:
             yield from candidates.singles(editor.numbers)
             return
+        if len(gap.missing) > 1 and len(gap.extra) < 2:  # only a defined name can bring them all in
+            yield from candidates.singles(
+                editor.renames(lambda name: [n for n in kin(name) if n not in gap.missing])
+            )
         if gap.size < 2:
             yield from candidates.singles(editor.renames(pool), editor.drops)
             yield from (e for e in candidates.singles(editor.scripts) if gap.extra and e.kind == "script")
@@ -139,7 +146,15 @@ class Searcher:
         (left, right), tree = question.sides(lens), question.meaning(side, lens)
         for fixed, other, own in ((left, right, question.right), (right, left, question.left)):
             is_definition = other.bare.kind == "name" and side not in (question.left, question.right)
-            if (side is own or is_definition) and fixed.kinds & _MOMENTS and not tree.kinds & _MOMENTS:
+            if (
+                (
+                    (side is own and other.bare.kind != "name")
+                    or is_definition
+                    or side is question.right is own
+                )
+                and fixed.bare.kind in MOMENTS
+                and not tree.kinds & MOMENTS
+            ):
                 model = read(question, lens, (fixed,))
                 if is_fixed_by_model(model, fixed):
                     editor = self.editor(side, question)
@@ -167,4 +182,6 @@ class Searcher:
         return None
 
 
-_MOMENTS = frozenset({"E", "cov", "prob", "KL"})
+def _stated_densities(tree: Node, scope: Scope) -> int:
+    densities = (density_name(node) for node in tree.nodes if node.kind == "prob")
+    return sum(any(scope.latest(scope.knowledge.definitions, name)) for name in densities)

@@ -42,7 +42,11 @@ def telling_attempts(answer: Answer) -> list[Attempt]:
     informed = [attempt for attempt in whole if attempt.lens.customs] or whole
     distinct = {(a.claim, tuple(a.facts)): a for a in reversed(informed) if a.claim}
     refuted = list(distinct.values())[::-1]
-    return list(dict.fromkeys(informed[:1] + refuted[:1] + refuted[-2:]))
+    return list(
+        dict.fromkeys(
+            informed[:1] + [a for a in informed if a.lens.few_random][:1] + refuted[:1] + refuted[-2:]
+        )
+    )
 
 
 class Sieve:

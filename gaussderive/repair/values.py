@@ -15,13 +15,14 @@ from gaussderive.repair.edits import Edit, Splice
 from gaussderive.syntax.parser import parse_text
 from gaussderive.syntax.tree import Node, Unreadable
 
+MOMENTS = frozenset({"E", "cov", "prob", "KL", "integral"})
 MAX_LENGTH = 400  # characters of LaTeX
 
 
 def is_fixed_by_model(attempt: Attempt, side: Node) -> bool:
     """Whether a side is a moment or a density that stated laws determine, with nothing left unknown."""
     reading = attempt.reading
-    if reading is None or not side.kinds & {"E", "cov", "prob", "KL"} or not reading.randomness.stated:
+    if reading is None or not side.kinds & MOMENTS or not reading.randomness.stated:
         return False
     unknowns = (
         symbol
