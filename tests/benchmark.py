@@ -17,7 +17,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 RUNS = 3
-TIMEOUT = 120
+TIMEOUT = 30  # seconds of processor time, after which a run is stopped
 
 
 def square(*names):
