@@ -28,7 +28,7 @@ def diagnostic(finding: Finding, texts: Texts, width: int) -> Iterator[Line]:
     gutter = len(str(max(*last_lines, 0, *(edit.place.line + edit.old.count("\n") for edit in edits))))
     yield [(f"{finding.severity}[{finding.code}]", style), (f": {unicode.sentence(finding.message)}", "bold")]
     yield [(f"{'':{gutter}}--> ", MARGIN), (printable(locate(step.place)), "")]
-    yield from _excerpts(step.place, labels, texts, gutter, width, style)
+    yield from _excerpts(step, labels, texts, gutter, width, style)
     if step.counterexample:
         yield from _counterexample(step.counterexample, gutter, width)
     if step.fix:
@@ -57,13 +57,13 @@ def _aside(title: str, text: str, gutter: int, width: int) -> Iterator[Line]:
 
 
 def _excerpts(
-    sign: Place, labels: Sequence[Label], texts: Texts, gutter: int, width: int, style: str
+    step: Step, labels: Sequence[Label], texts: Texts, gutter: int, width: int, style: str
 ) -> Iterator[Line]:
     for home in sorted(
-        dict.fromkeys(_home(label.place) for label in labels), key=lambda home: home != _home(sign)
+        dict.fromkeys(_home(label.place) for label in labels), key=lambda home: home != _home(step.place)
     ):
         here = [label for label in labels if _home(label.place) == home]
-        if home != _home(sign):
+        if home != _home(step.place):
             yield [(f"{'':{gutter}}::: ", MARGIN), (printable(locate(here[0].place)), "")]
         if home not in texts:
             for label in here:
@@ -74,6 +74,8 @@ def _excerpts(
             for label in here
             for at in [label.place]
         ]
+        edited = [edit.place for edit in (step.fix.edits if step.fix else ()) if _home(edit.place) == home]
+        marks += [(at.line, excerpts.Mark(at.start, at.end, underlined=False)) for at in edited]
         yield _bar(gutter)
         yield from excerpts.labelled(texts[home], marks, gutter, width, style)
         yield _bar(gutter)

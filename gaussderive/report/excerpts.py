@@ -22,6 +22,7 @@ class Mark(NamedTuple):
     end: int
     label: str = ""
     main: bool = False
+    underlined: bool = True  # if not, it is only kept in view
 
 
 def labelled(
@@ -32,7 +33,8 @@ def labelled(
     for first, mark in marks:
         lines = [*_by_line(text, [mark], first)]
         for number, line, local in lines if len(lines) <= _MAX_LINES else [*lines[:2], lines[-1]]:
-            by_line.setdefault(number, (line, []))[1].extend(local)
+            if mark.underlined or number in by_line:
+                by_line.setdefault(number, (line, []))[1].extend(local)
     room = width - gutter - 3
     for number, (line, local) in sorted(by_line.items()):
         if number - 1 not in by_line and number != min(by_line):
@@ -40,7 +42,7 @@ def labelled(
         # A mark too long for the room keeps only its two ends.
         ends = [Mark(at, at) for mark in local for at in (mark.start, mark.end)]
         kept = local if _fits(line, local, _MIN_CONTEXT, room) else ends
-        shown, columns = _cut(line, kept, _context(line, kept, room), local)
+        shown, columns = _cut(line, kept, _context(line, kept, room), [m for m in local if m.underlined])
         yield [(f"{number:>{gutter}} | ", MARGIN), (shown, "")]
         for row in _underlines(shown, columns, room, style):
             yield [(f"{'':{gutter}} | ", MARGIN), *row]

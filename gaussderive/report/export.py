@@ -10,9 +10,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from gaussderive.report import latex_document
-from gaussderive.report.findings import provided
+from gaussderive.report.findings import is_manner, listed, provided
 from gaussderive.report.maths.safe_tex import code_point, escape
-from gaussderive.report.premises import separately, shapes, together
+from gaussderive.report.premises import Premises, declared, gathered, is_property, shapes
 from gaussderive.results import Place, Report, Step, Verdict
 
 _TITLE = "Verified identities"
@@ -39,12 +39,12 @@ def render(report: Report, *, fragment: bool, passes: Callable[[str], bool]) -> 
             if step.verdict is Verdict.PROVED:
                 copies.setdefault(_content(step), []).append(step)
         distinct = [steps[0] for steps in copies.values()]
-        groups = [part for group in _groups(distinct) for part in _verified(group, passes)]
+        groups = [*_verified(distinct, passes)]
         kept = {_content(step) for group in groups for step in group}
         left_out += sum(len(steps) for content, steps in copies.items() if content not in kept)
         if groups:
             parts.append(rf"\section*{{{_heading(file.path) or f'Document {number}'}}}")
-            parts.append("\n\n\\medskip\n".join(_write(group, labels) for group in groups))
+            parts.append("\n\n\\bigskip\n".join(_write(group, labels) for group in groups))
     verdicts = Counter(step.verdict for step in report.steps)
     unproved = verdicts.total() - verdicts[Verdict.PROVED] - verdicts[Verdict.GIVEN]
     body = "\n\n".join(parts) or "No identity was proved."
@@ -64,29 +64,46 @@ def _content(step: Step) -> object:
 def _groups(steps: Sequence[Step]) -> Iterator[list[Step]]:
     """Runs of steps in which each shares a premise with those before it, or continues their chain."""
     group: list[Step] = []
-    stated: set[str] = set()
+    told = Premises()
     for step in steps:
-        belongs = stated.intersection(separately(step.premises)) or not (stated or step.premises)
-        if group and not _continues(group[-1], step) and (not belongs or len(group) >= _MAX_GROUP):
+        if group and not _joins(step, group, told):
             yield group
-            group, stated = [], set()
+            group, told = [], Premises()
         group.append(step)
-        stated.update(separately(step.premises))
+        told.tell([*step.premises])
     if group:
         yield group
 
 
-def _verified(group: list[Step], passes: Callable[[str], bool]) -> Iterator[list[Step]]:
-    """The group if it passes, else those of its parts that do."""
-    if passes(_write(group, Counter())):
-        yield group
-    elif len(group) > 1:
-        half = len(group) // 2
-        parts = [*_verified(group[:half], passes), *_verified(group[half:], passes)]
-        rest = [step for part in parts for step in part]
-        # With the culprits gone, the others may stand together again.
-        rejoins = len(parts) > 1 and len(rest) < len(group) and passes(_write(rest, Counter()))
-        yield from [rest] if rejoins else parts
+def _joins(step: Step, group: Sequence[Step], told: Premises) -> bool:
+    spaces = declared(step.premises)
+    shared = spaces.keys() & told.spaces.keys()
+    # A name keeps its first shape, so a condition on another shape's sizes would lose its meaning.
+    names_sizes = not all(shapes(condition) or is_property(condition) for condition in step.conditions)
+    if names_sizes and any(spaces[name] != told.spaces[name] for name in shared):
+        return False
+    has_none = not (step.premises or told.spaces or told.sentences)
+    shares = bool(shared or told.sentences.intersection(step.premises) or has_none)
+    return _continues(group[-1], step) or (shares and len(group) < _MAX_GROUP)
+
+
+def _verified(steps: Sequence[Step], passes: Callable[[str], bool]) -> Iterator[list[Step]]:
+    """Each group if it passes, else those of its parts that do."""
+    for group in _groups(steps):
+        if passes(_write(group, Counter())):
+            yield group
+        elif len(group) > 1:
+            half = len(group) // 2
+            left, right = [*_verified(group[:half], passes)], [*_verified(group[half:], passes)]
+            if left and right:  # with the culprit gone, the parts next to the cut may stand together again
+                joined = left[-1] + right[0]
+                if (
+                    len(joined) < len(group)
+                    and [*_groups(joined)] == [joined]
+                    and passes(_write(joined, Counter()))
+                ):
+                    left[-1], right = joined, right[1:]
+            yield from left + right
 
 
 def _continues(before: Step, step: Step) -> bool:
@@ -100,26 +117,39 @@ def _write(group: Sequence[Step], labels: Counter[str]) -> str:
             chains.append([])
         chains[-1].append(step)
     paragraphs: list[str] = []
-    stated: dict[str, None] = {}
-    for chain in chains:
-        needed = dict.fromkeys(premise for step in chain for premise in separately(step.premises))
-        fresh = [premise for premise in needed if premise not in stated]
-        lead = "Then" if fresh else "Also" if paragraphs else "We have"
-        stated.update(dict.fromkeys(fresh))
-        conditions = dict.fromkeys(condition for step in chain for condition in step.conditions)
-        said = " ".join(stated)
-        unsaid = [condition for condition in conditions if condition not in said and not shapes(condition)]
+    told = Premises()
+    for index, chain in enumerate(chains):
+        premises = told.tell([premise for step in chain for premise in step.premises])
+        lead = f"{premises} Then" if premises else "Also" if index else "We have"
+        later = {
+            condition for others in chains[index + 1 :] for step in others for condition in step.conditions
+        }
+        proviso = _proviso(chain, told, later)
         members = [chain[0].tex[0], *(step.tex[2] for step in chain)]
         signs = [step.tex[1] for step in chain]
+        label = _label(chain[0].place, labels)
         lines = [
-            latex_document.prose(f"{together(fresh)} {lead}"),
-            latex_document.equation(members, signs, _label(chain[0].place, labels), "," if unsaid else "."),
-            # The formulas of a condition are neither claims nor premises of the next identity.
-            *([f"{latex_document.inline(provided(unsaid), _IGNORE)}."] if unsaid else []),
+            f"\\noindent {latex_document.prose(lead)}",
             _source(chain[0].place),
+            latex_document.equation(members, signs, label, "," if proviso else "."),
+            # The formulas of a condition are neither claims nor premises of the next identity.
+            latex_document.inline(proviso, _IGNORE),
         ]
-        paragraphs.append("\\noindent " + "\n".join(lines))
+        paragraphs.append("\n".join(filter(None, lines)))
     return f"{_RESET}\n" + "\n\n".join(paragraphs)
+
+
+def _proviso(chain: Sequence[Step], told: Premises, later: set[str]) -> str:
+    """The conditions that the premises leave unsaid. One that is needed again stands from here on."""
+    conditions = dict.fromkeys(condition for step in chain for condition in step.conditions)
+    unsaid = [condition for condition in conditions if not (told.says(condition) or shapes(condition))]
+    standing = [condition for condition in unsaid if condition in later and not is_manner(condition)]
+    told.sentences.update(standing)
+    phrases = [
+        provided(gathered(condition for condition in unsaid if condition not in standing)),
+        f"assuming from here on that {listed(gathered(standing))}" if standing else "",
+    ]
+    return ", ".join(filter(None, phrases)) + "." * bool(unsaid)
 
 
 def _heading(path: str) -> str:
@@ -142,6 +172,6 @@ def _source(place: Place) -> str:
         r"[^A-Za-z0-9 ./_+()<>-]", lambda found: code_point(found[0]), PurePath(place.path).as_posix()
     )
     cell = "" if place.cell is None else f"cell {place.cell}:"
-    pieces = re.findall(r"[^/]{1,30}/?|/", f"{path}:{cell}{place.line}")
-    verbatim = r"\allowbreak".join(rf"\verb|{piece}|" for piece in pieces)
-    return rf"\hspace*{{\fill}}{{\footnotesize{verbatim}}}"
+    pieces = re.findall(r".{1,50}$|.{0,49}/|.{50}", f"{path}:{cell}{place.line}")
+    verbatim = "".join(rf"\hfill\allowbreak\hspace*{{\fill}}\verb|{piece}|" for piece in pieces)
+    return rf"{{\footnotesize{verbatim}}}"

@@ -75,9 +75,13 @@ def remarks(step: Step) -> list[str]:
     return [*conditions, *cause, *step.notes]
 
 
+def is_manner(condition: str) -> bool:
+    """Most conditions are clauses, but one such as "as a function of x" says how the step is meant."""
+    return condition.startswith(("as ", "in "))
+
+
 def provided(conditions: Sequence[str]) -> str:
-    """Conditions as one phrase. Most are clauses, but one such as "as a function of x" takes no "if"."""
-    manners = [condition for condition in conditions if condition.startswith(("as ", "in "))]
+    manners = [*filter(is_manner, conditions)]
     clauses = [condition for condition in conditions if condition not in manners]
     return ", ".join([*manners, *([f"if {listed(clauses)}"] if clauses else [])])
 

@@ -9,10 +9,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.resources import files
+from itertools import pairwise
 
 from gaussderive.errors import InputError
 from gaussderive.read.collector import PARAGRAPH
-from gaussderive.read.document import Document, Formula, Heading, Prose
+from gaussderive.read.document import Document, Formula, Heading, Item, Prose
 from gaussderive.read.documents import read_file
 from gaussderive.read.files import Files
 from gaussderive.report.findings import MEANINGS, extent, findings, locate, tally, texts_of
@@ -107,7 +108,7 @@ class _Page:
         paths = {source: os.path.realpath(source.path) for source in document.sources}
         parts: list[str] = []
         steps: list[Step] = []
-        for item in (*document.items, Prose(PARAGRAPH)):
+        for item, following in pairwise((*document.items, Prose(PARAGRAPH), None)):
             if isinstance(item, Formula):
                 own = self.take_steps(item, paths.get(item.source, ""))
                 parts.append(_formula(item, own))
@@ -119,7 +120,7 @@ class _Page:
                     if any(part.strip() for part in parts):
                         yield self.block(parts, steps)
                     parts, steps = [text(paragraph)], []
-                if isinstance(item, Heading) and item.title:
+                if isinstance(item, Heading) and item.title and not _repeats(following, item.title):
                     level = min(item.level + 2, 6)
                     yield f'<h{level} class="heading">{sentence(item.title)}</h{level}>'
 
@@ -141,6 +142,11 @@ class _Page:
         kind = "block found" if cards else "block"
         below = (listing if others else "") + "".join(cards)
         return f'<section class="{kind}"><p>{"".join(parts)}</p>{below}</section>'
+
+
+def _repeats(item: Item | None, title: str) -> bool:
+    """A run-in heading, such as "Theorem:", is also the start of its paragraph."""
+    return isinstance(item, Prose) and item.text.lstrip().startswith((f"{title}:", f"{title}."))
 
 
 def _formula(formula: Formula, steps: list[Step]) -> str:

@@ -10,39 +10,90 @@ _DECLARATION = re.compile(r"\$([^$]+) \\in ([^$]+)\$")
 _DECLARATIONS = re.compile(r"Let \$[^$]+\$(?:(?:, | and )\$[^$]+\$)*\.")
 _BETWEEN_NAMES = re.compile(r", (?![^{(]*[})])")
 _ONE_FORMULA = re.compile(r"(Suppose|Define) (\$[^$]+\$)\.")
+_OF_PROPERTIES = "is"  # in place of a verb, for sentences that are merged by what they say
+_PROPERTY = re.compile(r"(\$[^$]+\$) is (?!an? |the )([a-z -]+)")
 
 
-def shapes(condition: str) -> set[tuple[str, str]]:
-    """Each name with its space, if the condition does no more than give shapes."""
+def shapes(condition: str) -> dict[str, str]:
+    """The space of each name, if the condition does no more than give shapes."""
     declared = _DECLARATION.fullmatch(condition)
-    return {(name, declared[2]) for name in _BETWEEN_NAMES.split(declared[1])} if declared else set()
+    if not declared:
+        return {}
+    return {re.sub(r"^\{([^{}]*)\}$", r"\1", name): declared[2] for name in _BETWEEN_NAMES.split(declared[1])}
 
 
-def separately(premises: Iterable[str]) -> Iterator[str]:
-    """The same premises with one sentence for each declared name, so that a repeat can be seen."""
-    for premise in premises:
-        declarations = _DECLARATION.findall(premise) if _DECLARATIONS.fullmatch(premise) else []
-        if declarations and 2 * len(declarations) == premise.count("$"):
-            for names, space in declarations:
-                yield from (rf"Let ${name} \in {space}$." for name in _BETWEEN_NAMES.split(names))
-        else:
-            yield premise
+def is_property(condition: str) -> bool:
+    return bool(_PROPERTY.fullmatch(condition))
 
 
-def together(premises: Iterable[str]) -> str:
-    """Separate premises as a paragraph: the declarations first, then each run of like sentences as one."""
-    spaces: dict[str, list[str]] = {}
-    others: list[tuple[str, str]] = []
-    for premise in premises:
-        if declared := re.fullmatch(rf"Let {_DECLARATION.pattern}\.", premise):
-            spaces.setdefault(declared[2], []).append(declared[1])
-        elif stated := _ONE_FORMULA.fullmatch(premise):
-            others.append((stated[1], stated[2]))
-        else:
-            others.append(("", premise))
-    parts = [*(("Let", rf"${', '.join(names)} \in {space}$") for space, names in spaces.items()), *others]
-    sentences = []
-    for verb, run in groupby(parts, key=lambda part: part[0]):
-        clauses = [clause for _, clause in run]
-        sentences.append(f"{verb} {listed(clauses)}." if verb else " ".join(clauses))
-    return " ".join(sentences)
+def gathered(clauses: Iterable[str]) -> list[str]:
+    """The clauses with those of one property made one: "A and B are symmetric"."""
+    subjects: dict[tuple[str, str], list[str]] = {}
+    for clause in clauses:
+        found = _PROPERTY.fullmatch(clause)
+        subjects.setdefault(("", found[2]) if found else (clause, ""), []).append(found[1] if found else "")
+    return [
+        clause or f"{listed(names)} {'are' if len(names) > 1 else 'is'} {adjective}"
+        for (clause, adjective), names in subjects.items()
+    ]
+
+
+def declared(premises: Iterable[str]) -> dict[str, str]:
+    """The space of each name that the premises declare."""
+    return {
+        name: space
+        for premise in filter(_is_declaration, premises)
+        for found in _DECLARATION.finditer(premise)
+        for name, space in shapes(found[0]).items()
+    }
+
+
+def _is_declaration(premise: str) -> bool:
+    return bool(_DECLARATIONS.fullmatch(premise)) and 2 * len(_DECLARATION.findall(premise)) == premise.count(
+        "$"
+    )
+
+
+class Premises:
+    """What the reader has been told so far."""
+
+    def __init__(self) -> None:
+        self.spaces: dict[str, str] = {}
+        self.sentences: set[str] = set()
+
+    def says(self, clause: str) -> bool:
+        return any(clause in sentence for sentence in self.sentences)
+
+    def tell(self, premises: list[str]) -> str:
+        """Those that are new, as a paragraph: the declarations, then each run of like sentences as one."""
+        names: dict[str, list[str]] = {}
+        for premise in premises:
+            for name, space in declared([premise]).items():
+                if name not in self.spaces:
+                    self.spaces[name] = space
+                    names.setdefault(space, []).append(name)
+        fresh = [
+            text
+            for text in dict.fromkeys(premises)
+            if text not in self.sentences and not _is_declaration(text)
+        ]
+        self.sentences.update(fresh)
+        declarations = [("Let", rf"${', '.join(group)} \in {space}$") for space, group in names.items()]
+        sentences: list[str] = []
+        for verb, run in groupby([*declarations, *self._clauses(fresh)], key=lambda part: part[0]):
+            clauses = [clause for _, clause in run]
+            if verb == _OF_PROPERTIES:
+                sentences += [f"Suppose {clause}." for clause in gathered(clauses)]
+            else:
+                sentences += [f"{verb} {listed(clauses)}."] if verb else clauses
+        return " ".join(sentences)
+
+    def _clauses(self, sentences: list[str]) -> Iterator[tuple[str, str]]:
+        for sentence in sentences:
+            clause = sentence.removeprefix("Suppose ").removesuffix(".")
+            if stated := _ONE_FORMULA.fullmatch(sentence):
+                yield stated[1], stated[2]
+            elif not is_property(clause):
+                yield "", sentence
+            elif not self.says(f"{clause} positive"):  # "symmetric positive definite" says "symmetric"
+                yield _OF_PROPERTIES, clause

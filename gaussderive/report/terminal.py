@@ -11,7 +11,7 @@ from gaussderive.report import unicode
 from gaussderive.report.diagnostic import diagnostic
 from gaussderive.report.findings import explain, extent, findings, line_of, provided, tally, texts_of
 from gaussderive.report.maths.characters import printable
-from gaussderive.report.premises import shapes
+from gaussderive.report.premises import gathered, shapes
 from gaussderive.report.styled import Line, wrapped_sentence
 from gaussderive.results import FileReport, Report, Step, Verdict
 
@@ -86,8 +86,8 @@ def _steps(steps: Sequence[Step], places: Sequence[str], width: int) -> Iterator
         style = "dim" if step.verdict is Verdict.SKIPPED else ""
         head = [(place, "dim"), (f"{step.verdict:{_VERDICT_WIDTH}}", _STYLES[step.verdict]), (first, style)]
         # Most steps of a document share their shapes, so each is told only once.
-        conditions = [text for text in step.conditions if not (shapes(text) and shapes(text) <= told)]
-        told.update(*map(shapes, conditions))
+        conditions = [text for text in step.conditions if not (shapes(text) and shapes(text).items() <= told)]
+        told.update(*(shapes(text).items() for text in conditions))
         remark = wrapped_sentence(_remark(step, conditions), width - indent - 2)
         is_brief = len(remark) == 1 and indent + cell_len(f"{first}  ({remark[0]})") <= width
         if step.verdict is Verdict.GIVEN and is_brief and not others:
@@ -101,5 +101,5 @@ def _steps(steps: Sequence[Step], places: Sequence[str], width: int) -> Iterator
 
 def _remark(step: Step, conditions: Sequence[str]) -> str:
     cause = line_of(step.caused_by, step.place) if step.caused_by else ""
-    parts = [step.message, provided(conditions), "" if cause in step.message else f"see {cause}"]
+    parts = [step.message, provided(gathered(conditions)), "" if cause in step.message else f"see {cause}"]
     return "; ".join(filter(None, parts))

@@ -70,6 +70,28 @@ def test_a_declaration_is_not_repeated_and_like_premises_make_one_sentence():
     assert r"Let $C,D \in U$. Suppose $C = 1$ and $D = 2$. Then" in text
 
 
+def test_a_condition_that_is_needed_again_is_assumed_from_there_on():
+    both = {"conditions": ("$A$ is invertible", "$B$ is invertible"), "premises": (SQUARE,)}
+    steps = step(SOURCE, "d", "e", Verdict.PROVED, **both), step(SOURCE, "f", "g", Verdict.PROVED, **both)
+    text = export.render(report_of(SOURCE, *steps), fragment=True, passes=lambda tex: True).text
+
+    assert text.count("invertible") == 1
+    assert "assuming from here on that $A$ and $B$ are invertible." in text.replace(
+        "% gaussderive: ignore\n", ""
+    )
+
+
+def test_a_condition_on_sizes_keeps_the_shapes_that_it_speaks_of():
+    tall = {"premises": (r"Let $A \in \mathbb{R}^{p \times q}$.",), "conditions": (r"$p \ge q$",)}
+    steps = (
+        step(SOURCE, "d", "e", Verdict.PROVED, premises=(SQUARE,)),
+        step(SOURCE, "f", "g", Verdict.PROVED, **tall),
+    )
+    text = export.render(report_of(SOURCE, *steps), fragment=True, passes=lambda tex: True).text
+
+    assert tall["premises"][0] in text.split("% gaussderive: reset")[2]
+
+
 def test_a_repeated_identity_is_written_once():
     [file] = identities().files
     exported = export.render(report_of(SOURCE, *file.steps[-1:] * 2), fragment=True, passes=lambda tex: True)

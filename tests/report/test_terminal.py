@@ -3,7 +3,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from report.samples import hostile, note, place, printed, report_of, snapshot, step
+from report.samples import fix, hostile, note, place, printed, report_of, snapshot, step
 from rich.cells import cell_len
 from rich.console import Console
 
@@ -112,6 +112,15 @@ def test_a_place_longer_than_the_line_keeps_its_two_ends():
 
     assert re.fullmatch(r"1 \| \$A = B[ +x]+…[ +x]+Z\$", lines[3])
     assert max(map(cell_len, lines)) <= 100
+
+
+def test_what_the_fix_edits_stays_in_view_within_a_long_place():
+    long = "x + " * 100 + "H" + " + y" * 100
+    source = Source("a.md", f"$A = {long}$")
+    details = {"labels": (Label(place(source, long), ""),), "fix": fix(source, "H", "H^T", "transpose it")}
+    wrong = step(source, "A", long, Verdict.WRONG, **details)
+
+    assert "x + H + y" in plain_diagnostic(wrong, report_of(source, wrong)).split("\n")[3]
 
 
 def test_a_fix_shows_each_line_that_it_touches_once():

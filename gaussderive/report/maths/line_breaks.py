@@ -7,7 +7,7 @@ from math import inf
 from gaussderive.report.maths.tree import Group, Row, Scripts, Symbol, kinds
 
 _LINE = 10  # what one more line costs, on the scale of the costs below
-_PER_BRACKET = 8
+_PER_BRACKET = 16
 _OVERFLOW = 1000
 
 

@@ -20,7 +20,7 @@ from gaussderive.report.maths.tree import (
     unfold,
 )
 
-_SCRIPT = 0.8
+_SCRIPT = 0.74
 _GLYPHS = {
     character: em
     for characters, em in [
