@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gaussderive.algebra import terms
 from gaussderive.algebra.latex import latex
-from gaussderive.algebra.terms import Term
+from gaussderive.algebra.terms import Op, Term
 from gaussderive.derivation.elimination import assembled
 from gaussderive.derivation.methods import find_moments, stacked
 from gaussderive.derivation.notation import arguments, covariance_of, density_of, listed, mean_of
@@ -23,6 +23,7 @@ from gaussderive.gaussian.tidy import is_zero
 
 ONE_LINE = 14  # letters; a result that is no longer than this is shown without our names
 MAX_RECALLED = 8
+WHOLE_LAW = "Two moments give the whole law."
 
 
 class Event(NamedTuple):
@@ -112,8 +113,7 @@ class Answers:
         mean, covariance = stacked(found, targets)
         point = event.targets[0] if len(event.targets) == 1 else terms.stack(targets)
         shown = self._shown(mean, covariance)
-        reason = "Two moments give the whole law."
-        self.book.conclude(density_of(*event), terms.density(point, *shown), Basis.AFFINE, reason)
+        self.book.conclude(density_of(*event), terms.density(point, *shown), Basis.AFFINE, WHOLE_LAW)
         results = {"mean": mean, "covariance": covariance}
         self.close(latex(density_of(*event)), _function("p", event), results, shown)
 
@@ -132,9 +132,11 @@ class Answers:
 
     def _shown(self, *results: Term) -> tuple[Term, ...]:
         ours = {name.data for name in self.book.names_in(results)}
-        written = tuple(
-            terms.rewrite(x, lambda part: part.args[0] if part.data in ours else part) for x in results
-        )
+
+        def opened(part: Term) -> Term:
+            return part.args[0] if part.op is Op.NAMED and part.data in ours else part
+
+        written = tuple(terms.rewrite(result, opened) for result in results)
         return written if sum(map(self.book.algebra.length, written)) <= ONE_LINE else results
 
     def _moment(self, kind: Kind, event: Event) -> None:

@@ -53,4 +53,5 @@ class Beliefs:
     def state_covariance(
         self, pair: tuple[Term, Term], value: Term, given: list[Term], basis: Basis, reason: str
     ) -> None:
-        self.set_covariance(*pair, self.book.state(covariance_of(*pair, given), value, basis, reason))
+        state = self.book.state_spread if pair[0] is pair[1] else self.book.state
+        self.set_covariance(*pair, state(covariance_of(*pair, given), value, basis, reason))

@@ -10,9 +10,9 @@ from gaussderive.derivation.notation import in_words
 from gaussderive.derivation.problem import Problem
 from gaussderive.derivation.steps import Basis
 from gaussderive.derivation.workbook import Workbook
-from gaussderive.gaussian.affine import Affine, Expansion, own_mean, total
+from gaussderive.gaussian.affine import Affine, Expansion, linear_in, own_mean, total
 from gaussderive.gaussian.conditioning import Conditional
-from gaussderive.gaussian.model import Law, Model
+from gaussderive.gaussian.model import Law
 from gaussderive.gaussian.tidy import plus, times, unnamed
 
 
@@ -32,8 +32,7 @@ class Network:
         self.nodes: dict[Term, Node] = {}  # parents first
         self.joints: list[Law] = []  # variables whose noises are correlated
         self._model, self._prior = model, Expansion(model)
-        roots = Model(Law((x,), terms.zero(x.rows), terms.identity(x.rows)) for x in model.law_of)
-        self._parents = Expansion(roots, frozenset(self.given))
+        self._parents = linear_in(model.law_of, self.given)
         self._joint_of = {
             variable: joint
             for joint in (_merged(problem, group) for group in problem.groups())
@@ -123,7 +122,9 @@ class Network:
         reason = "Independent noises add their covariances."
         return Node(
             simple,
-            book.state(notation.covariance_of(variable, variable, given), noise, Basis.BILINEARITY, reason),
+            book.state_spread(
+                notation.covariance_of(variable, variable, given), noise, Basis.BILINEARITY, reason
+            ),
         )
 
     def shortened(self, book: Workbook, variable: Term, node: Node) -> Node:

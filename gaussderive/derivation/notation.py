@@ -53,6 +53,7 @@ class Role(NamedTuple):
 
 MEAN = Role((r"\mu", "m", r"\nu"), labelled=True)
 COVARIANCE = Role((r"\Sigma", "C", "V"), labelled=True)
+VARIANCE = Role(("v", "s", "c"), "the variance of each entry", labelled=True)
 COEFFICIENT = Role(("B", "D", "T", r"\Gamma"))
 GAIN = Role(("K", "G", "W", r"\Gamma"))
 INNOVATION = Role(("e", r"\nu", "d", r"\delta"))

@@ -46,8 +46,14 @@ class Propagation(Beliefs):
                 self._by_gain(ready if self.form is Form.STACKED else ready[:1])
         targets = self.network.targets
         self._reach(targets)
-        zeros = {(a, b): terms.zero(a.rows, b.rows) for a in targets for b in targets}
-        return Moments({x: self.means[x] for x in targets}, zeros | self.covariances)
+        covariances = {
+            (a, b): self.covariances.get((a, b), terms.zero(a.rows, b.rows)) for a in targets for b in targets
+        }
+        named = self.book.named
+        return Moments(
+            {x: named.get(self.means[x], self.means[x]) for x in targets},
+            {pair: named.get(value, value) for pair, value in covariances.items()},
+        )
 
     def _is_ready(self, variable: Term) -> bool:
         return not self.network.follows(variable, self._waiting)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from gaussderive.algebra import terms
@@ -41,17 +41,20 @@ def answer(document: Document, queries: Sequence[str], method: str | None = None
     if not stated.model.laws:
         raise InputError(rf"{document.path} gives no variable a normal law, such as $x \sim N(\mu, P)$")
     timed = [any(_history(tex) for event in events for tex in event.given) for _, events in parsed]
+    if any(timed) and not all(timed):
+        raise InputError("ask about a recursion over time and about a fixed model in separate calls")
+    return (_over_time if all(timed) else _at_once)(stated, parsed, method)
+
+
+@contextmanager
+def _located(convert: Conversion) -> Iterator[None]:
+    """Point at the term that a model's fault lies in."""
     try:
-        if all(timed):
-            return _over_time(stated, parsed, method)
-        if any(timed):
-            raise InputError("ask about a recursion over time and about a fixed model in separate calls")
-        return _at_once(stated, parsed, method)
+        yield
     except NotGaussian as error:
-        place = stated.place_of(error.term)
-        if place is None:
-            raise
-        raise NotGaussian(f"{place.path}:{place.line}:{place.column}: {error}", error.term) from None
+        if place := convert.place_of(error.term):
+            raise NotGaussian(f"{place.path}:{place.line}:{place.column}: {error}", error.term) from None
+        raise
 
 
 def _at_once(stated: StatedModel, parsed: list[tuple[Kind, list[Written]]], method: str | None) -> Derivation:
@@ -66,15 +69,16 @@ def _at_once(stated: StatedModel, parsed: list[tuple[Kind, list[Written]]], meth
         Query(kind, tuple(Event(resolved(x.targets, kind), resolved(x.given, Kind.DENSITY)) for x in events))
         for kind, events in parsed
     ]
-    convert = Conversion(
-        stated, [x for query in queries for event in query.events for side in event for x in side], None
-    )
-    answers = Answers(convert.problem, method)
-    for kind, events in queries:
-        answers.ask(
-            Query(kind, tuple(Event(*(tuple(map(convert, side)) for side in event)) for event in events))
-        )
-    return answers.finish()
+    asked = [term for query in queries for event in query.events for side in event for term in side]
+    convert = Conversion(stated, asked, None)
+    with _located(convert):
+        answers = Answers(convert.problem, method)
+        for kind, events in queries:
+            converted = (
+                Event(tuple(map(convert, targets)), tuple(map(convert, given))) for targets, given in events
+            )
+            answers.ask(Query(kind, tuple(converted)))
+        return answers.finish()
 
 
 def _over_time(
@@ -82,18 +86,20 @@ def _over_time(
 ) -> Derivation:
     clock = _clock(parsed[0][1][0])
     queries = [_timed(stated, clock, kind, events) for kind, events in parsed]
-    observed = queries[0].observed
-    if any(set(query.observed) != set(observed) for query in queries):
+    if len({frozenset(query.observed) for query in queries}) > 1:
         raise InputError("the queries of one call must be given the histories of the same variables")
-    wanted = [target for query in queries for target in query.targets]
-    recursion = Recursion(Conversion(stated, [], clock).problem, clock, observed, wanted, method)
-    for query in queries:
-        if query.end:
-            recursion.smoother(query.targets, query.end)
-        else:
-            event = Event(tuple(query.targets), tuple(observed) if query.sees_present else ())
-            recursion.filter(Query(query.kind, (event,)))
-    return recursion.finish()
+    convert = Conversion(stated, [], clock)
+    observed = tuple(map(convert, queries[0].observed))
+    wanted = [convert(target) for query in queries for target in query.targets]
+    with _located(convert):
+        recursion = Recursion(convert.problem, clock, observed, wanted, method)
+        for query in queries:
+            targets = tuple(map(convert, query.targets))
+            if query.end:
+                recursion.smooth(targets, query.end)
+            else:
+                recursion.ask(Query(query.kind, (Event(targets, observed if query.sees_present else ()),)))
+        return recursion.finish()
 
 
 def _clock(event: Written) -> Clock:

@@ -1,8 +1,10 @@
-"""A document's model as a problem, where each random column that an equation defines is a variable."""
+"""A document's model as a problem, in the document's own fonts."""
 
+import re
 from itertools import combinations
 
 from gaussderive.algebra import terms
+from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has
 from gaussderive.algebra.sizes import ONE
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.derivation.notation import Names
@@ -11,64 +13,89 @@ from gaussderive.derivation.timeline import Clock
 from gaussderive.gaussian.model import Law
 from gaussderive.gaussian.tidy import is_zero, unnamed
 from gaussderive.judge.stated import StatedModel
+from gaussderive.results import Place
+from gaussderive.syntax import names
+
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|bf|pmb)(?![a-zA-Z])")
 
 
 class Conversion:
-    """With a clock, a symbol is random if any member of its family is."""
+    """Each random column that an equation defines becomes a variable.
+
+    With a clock, a symbol is random if any member of its family is.
+    """
 
     def __init__(self, stated: StatedModel, asked: list[Term], clock: Clock | None) -> None:
+        self._stated, model = stated, stated.model
         self._family = clock.family if clock else lambda term: term
-        model = stated.model
-        laws = [term for law in model.laws for term in (law.mean, law.covariance)]
-        definitions = [x for x in terms.subterms(*stated.definitions, *laws, *asked) if x.op is Op.NAMED]
+        self._bold = {name: bool(_BOLD.search(stated.spelling(name))) for name in stated.names}
+        self._bold_stems = {names.stem(name) for name, is_bold in self._bold.items() if is_bold}
+        self._originals: dict[Term, Term] = {}
+        used = [*(term for law in model.laws for term in (law.mean, law.covariance)), *asked]
+        definitions = [x for x in terms.subterms(*stated.definitions, *used) if x.op is Op.NAMED]
         self._variables = self._defined_variables(definitions, list(model.law_of))
-        converted = [law._replace(mean=self(law.mean), covariance=self(law.covariance)) for law in model.laws]
-        converted += [equation(symbol, self(named.args[0])) for named, symbol in self._variables.items()]
+
+        laws = [
+            Law(tuple(map(self, x.variables)), self(x.mean), self(x.covariance), x.gaussian)
+            for x in model.laws
+        ]
+        laws += [equation(self(named), self(named.args[0])) for named in self._variables]
         crosses = {
-            (a.variables[0], b.variables[0]): cross
+            (self(a.variables[0]), self(b.variables[0])): self(cross)
             for a, b in combinations(model.laws, 2)
             if (cross := model.cross(a, b)) and not is_zero(cross)
         }
         # Of a compound covariance, the problem itself says which parts are definite.
-        compounds = {
-            law.covariance for law in model.laws if law.covariance.op in (Op.ADD, Op.MUL, Op.INVERSE)
-        }
-        facts = [fact for fact in stated.facts if fact[0] not in compounds]
-        self.problem = Problem(converted, crosses, facts, Names(stated.names))
-        self.problem.stacks = {
-            self(x).args[0]: self(x) for x in reversed(definitions) if self._is_stack(self(x), converted)
-        }
-        used = set(terms.subterms(*laws, *asked))
-        self.problem.spare_definitions = [
-            terms.named(x.data, self(x.args[0])) for x in definitions if x not in used
-        ]
+        compounds = {x.covariance for x in model.laws if x.covariance.op in (Op.ADD, Op.MUL, Op.INVERSE)}
+        facts = [self._fact(fact) for fact in stated.facts if fact[0] not in compounds]
+        self.problem = Problem(laws, crosses, facts, Names(stated.names))
+
+        variables, in_model = set(self.problem.model.law_of), set(terms.subterms(*used))
+        for definition in definitions:
+            named = terms.named(self._spelled(definition.data), self(definition.args[0]))
+            if named.args[0].op is Op.BLOCK and set(named.args[0].args) <= variables:
+                self.problem.stacks.setdefault(named.args[0], named)
+            if definition not in in_model:
+                self.problem.spare_definitions.append(named)
 
     def __call__(self, term: Term) -> Term:
-        done = dict(self._variables)
+        done: dict[Term, Term] = {}
         for part in terms.subterms(term, within=lambda part: part not in self._variables):
-            if part not in done:
+            if part.op is Op.SYMBOL or part in self._variables:
+                done[part] = terms.symbol(self._spelled(part.data), *part.shape)
+            elif part.op is Op.NAMED:
+                done[part] = terms.named(self._spelled(part.data), done[part.args[0]])
+            else:
                 done[part] = terms.with_args(part, [done[arg] for arg in part.args])
+            self._originals[done[part]] = part
         return done[term]
 
-    def _defined_variables(self, definitions: list[Term], with_laws: list[Term]) -> dict[Term, Term]:
-        columns = {
-            named: terms.symbol(named.data, named.rows)
+    def place_of(self, term: Term) -> Place | None:
+        return self._stated.place_of(self._originals.get(term, term))
+
+    def _spelled(self, name: str) -> str:
+        stem = names.stem(name)
+        if _BOLD.search(name) or not self._bold.get(name, stem in self._bold_stems):
+            return name
+        font = r"\boldsymbol" if names.letter(name).startswith("\\") else r"\mathbf"
+        return f"{font}{{{stem}}}{name.removeprefix(stem)}"
+
+    def _fact(self, fact: Fact) -> Fact:
+        if isinstance(fact, AtLeast):
+            return fact
+        return Has(self(fact.term), fact.property) if isinstance(fact, Has) else Equal(*map(self, fact))
+
+    def _defined_variables(self, definitions: list[Term], with_laws: list[Term]) -> dict[Term, None]:
+        families = {
+            named: self._family(terms.symbol(named.data, named.rows))
             for named in definitions
             if named.cols == ONE and unnamed(named).op is not Op.BLOCK
         }
-        random = set(map(self._family, with_laws))
-        found: dict[Term, Term] = {}
-        while new := {
-            named: symbol
-            for named, symbol in columns.items()
-            if named not in found
-            and any(self._family(x) in {*random, self._family(symbol)} for x in named.symbols)
-        }:
-            found |= new
-            random.update(map(self._family, new.values()))
-        return {named: found[named] for named in columns if named in found}
-
-    @staticmethod
-    def _is_stack(named: Term, laws: list[Law]) -> bool:
-        variables = {variable for law in laws for variable in law.variables}
-        return named.op is Op.NAMED and named.args[0].op is Op.BLOCK and set(named.args[0].args) <= variables
+        mentioned = {named: set(map(self._family, named.symbols)) for named in families}
+        random = {
+            *map(self._family, with_laws),
+            *(x for named, x in families.items() if x in mentioned[named]),
+        }
+        while new := {x for named, x in families.items() if mentioned[named] & random} - random:
+            random |= new
+        return dict.fromkeys(named for named in families if mentioned[named] & random)

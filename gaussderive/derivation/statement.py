@@ -43,7 +43,7 @@ def model_statement(problem: Problem, asked: Sequence[Term], introduction: str) 
         independent = [[points[a], points[b]] for a, b in apart]
     statements = [
         Statement(introduction),
-        Statement(f"Let {joined(list(declarations(letters)))}."),
+        Statement(f"Let {declarations(letters)}."),
         Statement("Write" if definitions else "", tuple(definitions)),
         Statement(" ".join(_assumptions(facts))),
         Statement("The model is", tuple(line for law in laws for line in _law(problem, law))),
@@ -88,10 +88,12 @@ def _law(problem: Problem, law: Law) -> list[str]:
     return [rf"{latex(point)} \sim \mathcal{{N}}({listed([law.mean, law.covariance])})"]
 
 
-def declarations(letters: list[Term]) -> Iterator[str]:
+def declarations(letters: list[Term]) -> str:
+    phrases = []
     for rows, cols in dict.fromkeys(letter.shape for letter in letters):
         power = rf"^{{{rows} \times {cols}}}" if cols != ONE else f"^{{{rows}}}" if rows != ONE else ""
-        yield rf"${listed(x for x in letters if x.shape == (rows, cols))} \in \mathbb{{R}}{power}$"
+        phrases.append(rf"${listed(x for x in letters if x.shape == (rows, cols))} \in \mathbb{{R}}{power}$")
+    return joined(phrases)
 
 
 def _is_about(fact: Fact, parts: set[Term]) -> bool:

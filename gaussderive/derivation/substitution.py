@@ -44,7 +44,12 @@ class Update:
         if algebra.length(gain) < 2:
             return gain
         reason = f"The gain regresses ${latex(variable)}$ on {in_words(self.evidence)}."
-        return self.book.define(gain, self.book.gain, reason, listed([variable, *self.evidence][:3]))
+        one_of_several = f"{self.book.names.letter(self.book.gain)}_{{{latex(variable)}}}" * (
+            len(self.affected) > 1
+        )
+        return self.book.define(
+            gain, self.book.gain, reason, listed([variable, *self.evidence][:3]), one_of_several
+        )
 
     def apply(self) -> None:
         """The first update of a derivation is argued in full, and later ones cite its result."""
@@ -87,7 +92,7 @@ class Update:
         book.cite(
             covariance_of(residual, residual, before), spread, Basis.BILINEARITY, "Expand its covariance."
         )
-        reduced = book.rewrite(spread, book.algebra.simplified(reduced))
+        book.rewrite(spread, reduced)
         left = minus(shared, times(gain, self.spread))
         book.cite(
             covariance_of(residual, seen, before),

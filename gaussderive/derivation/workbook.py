@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 from gaussderive.algebra import terms
 from gaussderive.algebra.claims import Claim, Has, Property
+from gaussderive.algebra.screening import Screen
+from gaussderive.algebra.sizes import ONE
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.derivation import notation
 from gaussderive.derivation.notation import Role
 from gaussderive.derivation.problem import Problem
 from gaussderive.derivation.steps import Basis, Step
 from gaussderive.gaussian.simplify import Simplifier
-from gaussderive.gaussian.tidy import factors, is_zero, unnamed
+from gaussderive.gaussian.tidy import assemble, factors, is_zero, times
 
 SHORT = 3  # letters; a longer term that is used again gets a name
+SIMPLIFY = "Simplify."
+
 Moment = tuple[tuple[Term, ...], frozenset[Term]]
 """One variable for a mean or two for a covariance, and what is given."""
 
@@ -54,6 +58,7 @@ class Workbook:
         self.inverted: list[tuple[Term, list[Term]]] = []  # covariances that must be invertible, and whose
         self.reductions: dict[Term, Reduction] = {}
         self.found: dict[tuple[frozenset[Term], frozenset[Term]], Moments] = {}  # by targets and given
+        self._screen = Screen(problem.facts)
         self._captions: dict[Step, Term] = {}
         self._last_stated: dict[Term, Step] = {}
         self._seen: set[tuple[Term, Term]] = set()
@@ -72,9 +77,9 @@ class Workbook:
 
     def written(self, start: int, end: int) -> tuple[Step, ...]:
         """Those steps, each followed by the name that its value was later given."""
-        found = []
+        found: list[Step] = []
         for step in self.steps[start:end]:
-            found.append(step)
+            found.append(step if found or step.reason else step._replace(reason=SIMPLIFY))
             if step in self._captions:
                 found.append(Step(step.rhs, "=:", self._captions[step], Basis.DEFINITION))
         return tuple(found)
@@ -84,7 +89,7 @@ class Workbook:
         if lhs is rhs or (lhs, rhs) in self._seen:
             return False
         if not reason and not (self.steps and self.steps[-1].rhs is lhs):
-            reason = "Simplify."
+            reason = SIMPLIFY
         self._seen.add((lhs, rhs))
         if not reason:
             self._seen.add((self.steps[-1].lhs, rhs))
@@ -116,6 +121,13 @@ class Workbook:
         self.cite(quantity, value, basis, reason)
         return self.rewrite(value, self.algebra.simplified(value))
 
+    def state_spread(self, quantity: Term, value: Term, basis: Basis, reason: str) -> Term:
+        """The same for a variable's own covariance, whose symmetry is not hidden for a small saving."""
+        if 4 * self.algebra.length(self.algebra.simplified(value)) < 3 * self.algebra.length(value):
+            return self.state(quantity, value, basis, reason)
+        self.cite(quantity, value, basis, reason)
+        return value
+
     def define(self, value: Term, role: Role, reason: str, label: str = "", preferred: str = "") -> Term:
         """Give a value a name: the user's own if they have one for it."""
         if value in self.named:
@@ -123,13 +135,10 @@ class Workbook:
         return self.call(value, self._their_name(value) or self.names.fresh(role, label, preferred), reason)
 
     def _their_name(self, value: Term) -> str | None:
-        names = (x.data for x in self.problem.spare_definitions if self._means_the_same(x, value))
-        return next((name for name in names if all(name != x.data for x in self.named.values())), None)
-
-    def _means_the_same(self, first: Term, second: Term) -> bool:
-        return first.shape == second.shape and is_zero(
-            self.algebra.simplified(terms.rewrite(terms.sub(first, second), unnamed))
-        )
+        """A trial is enough, since the name is then defined anew."""
+        taken = {named.data for named in self.named.values()}
+        spare = (x for x in self.problem.spare_definitions if x.shape == value.shape and x.data not in taken)
+        return next((x.data for x in spare if self._screen.agrees(Claim(x, value))), None)
 
     def stack(self, variables: Sequence[Term]) -> Term:
         column = terms.stack(variables)
@@ -157,6 +166,10 @@ class Workbook:
         label = notation.listed(dict.fromkeys(variables))
         if given:
             label += rf" \mid {notation.listed(given) if len(given) <= SHORT else len(given)}"
+        is_isotropic = value.op is Op.MUL and not value.is_scalar and not factors(value).chain
+        if is_isotropic and value not in self.named:
+            variance = assemble(factors(value), ONE, ONE)
+            return times(self.abbreviate(variance, notation.VARIANCE, label), terms.identity(value.rows))
         role = notation.MEAN if len(variables) == 1 else notation.COVARIANCE
         named = self.named.get(value) or self.abbreviate(value, role, label)
         return self.declare_symmetric(named) if len(variables) > len(set(variables)) else named

@@ -5,6 +5,7 @@ noise plus a function of earlier ones, so fixing it only shifts the later ones. 
 the noises is its `equation`.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from gaussderive.algebra import terms
@@ -147,6 +148,12 @@ class Expansion:
         if random is left and left.rows == ONE:
             return self.affine(left).after(transposed(right))
         raise not_affine(term)
+
+
+def linear_in(variables: Iterable[Term], fixed: Iterable[Term] = ()) -> Expansion:
+    """An expansion whose weights multiply these variables themselves, as if each were a noise."""
+    noises = (Law((x,), terms.zero(x.rows), terms.identity(x.rows)) for x in variables)
+    return Expansion(Model(noises), frozenset(fixed))
 
 
 def spread(matrix: Term) -> Term:

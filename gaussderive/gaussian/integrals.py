@@ -7,7 +7,7 @@ from gaussderive.algebra import terms
 from gaussderive.algebra.latex import latex
 from gaussderive.algebra.sizes import ONE
 from gaussderive.algebra.terms import HALF, Op, Term
-from gaussderive.gaussian.affine import Expansion
+from gaussderive.gaussian.affine import linear_in
 from gaussderive.gaussian.information import TWO_PI, log_density
 from gaussderive.gaussian.model import Law, Model, NotGaussian
 from gaussderive.gaussian.moments import expectation
@@ -44,7 +44,7 @@ def gaussian_integral(integrand: Term, variable: Term) -> Integral:
 def natural_parameters(exponent: Term, point: Term) -> tuple[Term, Term]:
     """The symmetric J and the h for which a scalar is `-x'Jx/2 + h'x` plus a constant."""
     size = point.rows
-    expansion = Expansion(Model([Law((point,), terms.zero(size), terms.identity(size))]))
+    expansion = linear_in([point])
     precision, shift = terms.zero(size, size), terms.zero(size)
 
     def in_point(strand: Strand) -> Term:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gaussderive.algebra import terms
-from gaussderive.algebra.sizes import Size
+from gaussderive.algebra.sizes import ONE, Size
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.gaussian.tidy import Factors, assemble, factors, plus, unnamed
 
@@ -52,6 +52,8 @@ class Words:
 
     def factored(self, words: Sum, rows: Size, cols: Size) -> Term:
         """Greedily: the letter that most words share comes out first, if that saves any writing."""
+        if rows != ONE and len(words) > 1 and not any(word.chain for word in words):
+            return self.product(self.factored(words, ONE, ONE), terms.identity(rows))
         ordered = sorted(words.items(), key=lambda item: item[1] < 0)
         plain = plus(terms.zero(rows, cols), *(self._term(word, n, rows, cols) for word, n in ordered))
         sharing: dict[Letter, list[Word]] = {}
