@@ -1,6 +1,6 @@
 """Have the algebra prove what a derivation's algebraic steps say."""
 
-from collections.abc import Container, Iterator
+from itertools import count
 
 from gaussderive.algebra import terms
 from gaussderive.algebra.claims import Claim, Fact, Has, Outcome, Property
@@ -24,38 +24,33 @@ def prove_steps(book: Workbook) -> None:
 def _require_inverse(book: Workbook, covariance: Term, variables: list[Term]) -> None:
     inverse = terms.inverse(covariance)
     claim = Claim(terms.mul(inverse, covariance), terms.identity(covariance.rows))
-    if decide(claim, book.problem.facts).outcome is Outcome.NO_WITNESS:
+    if not book.screen.agrees(claim) and decide(claim, book.problem.facts).outcome is Outcome.NO_WITNESS:
         raise InputError(f"there is no density for {in_words(variables)}: the covariance is always singular")
 
 
 def _prove(book: Workbook, claim: Claim) -> None:
-    """First with our names as plain letters, which proves more and costs less; then layer by layer."""
-    closed = {name for name in book.named.values() if name.symbols.isdisjoint(claim.variables)}
-    while True:
-        parts = list(_outside(closed, claim.lhs, claim.rhs))
-        letters = {part: terms.symbol(part.data, *part.shape) for part in parts if part in closed}
-        facts: list[Fact] = [Has(letters[x], Property.SYMMETRIC) for x in letters if x in book.symmetric]
+    """First with our names as plain letters, which proves more and costs less; then opening more and more."""
+    used = set(terms.subterms(claim.lhs, claim.rhs))
+    closed = [x for x in book.named.values() if x in used and x.symbols.isdisjoint(claim.variables)]
+    for attempt in count():
+        letters = {name: terms.symbol(name.data, *name.shape) for name in closed}
+        facts: list[Fact] = [Has(letters[x], Property.SYMMETRIC) for x in closed if x in book.symmetric]
         lhs, rhs = (_with_letters(side, letters) for side in (claim.lhs, claim.rhs))
         decision = decide(claim._replace(lhs=lhs, rhs=rhs), [*book.problem.facts, *facts])
         if decision.outcome is Outcome.PROVED:
             return
-        if not letters:
+        if not closed:
             break
         # Later names are made of earlier ones, so the latest are the likeliest to need opening.
-        inner = {part for name in letters for part in terms.subterms(name.args[0])}
-        closed -= letters.keys() - inner
+        del closed[-(2 ** (attempt // 2)) :]
     if decision.outcome is Outcome.REFUTED:
         raise AssertionError(f"a derivation made the false step {latex(claim.lhs)} = {latex(claim.rhs)}")
     raise InputError(f"a step of this derivation cannot be proved ({decision.reason}); try another method")
 
 
-def _outside(closed: Container[Term], *roots: Term) -> Iterator[Term]:
-    return terms.subterms(*roots, within=lambda part: part not in closed)
-
-
 def _with_letters(side: Term, letters: dict[Term, Term]) -> Term:
     done = dict(letters)
-    for part in _outside(letters, side):
+    for part in terms.subterms(side, within=lambda part: part not in letters):
         if part not in done:
             args = [done[arg] for arg in part.args]
             done[part] = args[0] if part.op is Op.NAMED else terms.with_args(part, args)

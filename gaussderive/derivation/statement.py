@@ -35,12 +35,6 @@ def model_statement(problem: Problem, asked: Sequence[Term], introduction: str) 
     letters = [x for x in parts if x.op in (Op.SYMBOL, Op.APPLY) and x not in equations]
     definitions = [f"{x.data} := {latex(x.args[0])}" for x in parts if x.op is Op.NAMED]
 
-    sources = [law for law in laws if not is_zero(law.covariance) and not _parents(problem, law)]
-    apart = [(a, b) for a, b in combinations(sources, 2) if (a, b) not in crosses]
-    if len(apart) == len(sources) * (len(sources) - 1) // 2:
-        independent = [[points[law] for law in sources]] if apart else []
-    else:
-        independent = [[points[a], points[b]] for a, b in apart]
     statements = [
         Statement(introduction),
         Statement(f"Let {declarations(letters)}."),
@@ -54,9 +48,20 @@ def model_statement(problem: Problem, asked: Sequence[Term], introduction: str) 
                 for (a, b), cross in crosses.items()
             ),
         ),
-        Statement(" ".join(f"Assume that {in_words(group)} are independent." for group in independent)),
+        Statement(_independence(problem, laws, are_linked=bool(crosses))),
     ]
     return tuple(statement for statement in statements if statement.text)
+
+
+def _independence(problem: Problem, laws: list[Law], *, are_linked: bool) -> str:
+    noisy = [law for law in laws if not is_zero(law.covariance)]
+    if len(noisy) < 2:
+        return ""
+    if are_linked:
+        return "In all else the laws form a Bayesian network, in which each has a noise of its own."
+    if any(len(law.variables) > 1 or _parents(problem, law) for law in noisy):
+        return "The laws form a Bayesian network: each has a noise of its own."
+    return f"Assume that {in_words(law.variables[0] for law in noisy)} are independent."
 
 
 def _point(problem: Problem, law: Law) -> Term:

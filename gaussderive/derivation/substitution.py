@@ -31,6 +31,10 @@ class Update:
         book.inverted.append((self.spread, evidence))
         self.expected = terms.stack(map(beliefs.mean, evidence))
         self.shared = {x: beliefs.block([x], evidence) for x in affected}
+        if evidence[1:]:
+            self.shared = {
+                x: book.abbreviate(row, notation.CROSS, latex(x)) for x, row in self.shared.items()
+            }
         self.gains = {x: self._gain(x) for x in affected}
         surprise = terms.stack(minus(seen, beliefs.mean(seen)) for seen in evidence)
         if book.algebra.length(surprise) > 2 and surprise not in book.named:

@@ -58,7 +58,7 @@ class Workbook:
         self.inverted: list[tuple[Term, list[Term]]] = []  # covariances that must be invertible, and whose
         self.reductions: dict[Term, Reduction] = {}
         self.found: dict[tuple[frozenset[Term], frozenset[Term]], Moments] = {}  # by targets and given
-        self._screen = Screen(problem.facts)
+        self.screen = Screen(problem.facts)
         self._captions: dict[Step, Term] = {}
         self._last_stated: dict[Term, Step] = {}
         self._seen: set[tuple[Term, Term]] = set()
@@ -138,7 +138,7 @@ class Workbook:
         """A trial is enough, since the name is then defined anew."""
         taken = {named.data for named in self.named.values()}
         spare = (x for x in self.problem.spare_definitions if x.shape == value.shape and x.data not in taken)
-        return next((x.data for x in spare if self._screen.agrees(Claim(x, value))), None)
+        return next((x.data for x in spare if self.screen.agrees(Claim(x, value))), None)
 
     def stack(self, variables: Sequence[Term]) -> Term:
         column = terms.stack(variables)
