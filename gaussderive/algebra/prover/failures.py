@@ -33,3 +33,11 @@ class Budget:
         self.left -= units
         if self.left < 0:
             raise SpentError
+
+
+class RestartError(Exception):
+    """The run's settings have been widened, and it must start again."""
+
+
+class InfeasibleError(Exception):
+    """The signs chosen for this case contradict the conditions, so there is nothing to prove in it."""
