@@ -142,6 +142,7 @@ class _Inquiry:
         if first.outcome is not Outcome.REFUTED and not question.strict:
             if isinstance(first.failure, Clash):
                 yield replace(lens, local=True)
+                yield replace(lens, local=True, unguided=True)
             if isinstance(first.failure, Clash) and self.is_ambiguous():
                 yield replace(lens, wide=True)
         is_plain = (

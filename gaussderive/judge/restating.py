@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from gaussderive.algebra.claims import AtLeast, Equal, Has
+from gaussderive.algebra.claims import AtLeast, Equal, Has, Relation
 from gaussderive.algebra.latex import describe
 from gaussderive.algebra.terms import Op, Term, rewrite, symbol
 from gaussderive.judge.attempts import Attempt
@@ -31,7 +31,8 @@ def _sentences(proof: Attempt, survey: Survey) -> Iterator[str]:
     spaces: dict[str, list[str]] = defaultdict(list)
     for name in problem.primitives:
         term = reading.builder.name(name)
-        if term.op is not Op.SIZE and name not in problem.binders:
+        is_constant = proof.comparison[0] is Relation.UP_TO_CONSTANT and term.is_scalar and name[0] in "Cc"
+        if term.op is not Op.SIZE and name not in problem.binders and not is_constant:
             spaces[space_of(term)].append(spelled(name))
     if spaces:
         yield (
@@ -40,6 +41,13 @@ def _sentences(proof: Attempt, survey: Survey) -> Iterator[str]:
     for entry in sorted(problem.used, key=lambda entry: (entry.statement.where.position, entry.sign)):
         is_definition = isinstance(entry, Definition) and ":=" in entry.tex
         yield f"{'Define' if is_definition else 'Suppose'} ${entry.tex}$."
+    for law in problem.laws:
+        if (
+            law.gaussian
+            and law.variable.kind == "name"
+            and "gaussian" in problem.scope.describe(law.variable.text).said
+        ):
+            yield f"Suppose ${spelled(law.variable.text)}$ is Gaussian."
     for fact in proof.decision.conditions:
         if isinstance(fact, Has) and fact in reading.stated + reading.customs:
             yield f"Suppose {describe(Has(respelled(fact.term), fact.property))}."

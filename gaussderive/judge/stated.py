@@ -25,7 +25,7 @@ class StatedModel:
     def __init__(self, document: Document) -> None:
         self._survey = survey(document)
         judgements = judge(self._survey, strict=False)
-        laws = [law for law in self._survey.knowledge.laws.all()]
+        laws = self._survey.knowledge.laws.all()
         if all(law.variable.kind == "list" for law in laws):
             raise InputError(f"{document.path}: no Gaussian law is stated")
         epoch = laws[0].statement.where.epoch
@@ -53,13 +53,13 @@ class StatedModel:
 
     def _defined_names(self) -> Iterator[Node]:
         for name, uses in self._survey.uses.items():
-            found = next(self._scope.latest(self._survey.knowledge.definitions, name), None)
+            found = next(iter(self._scope.latest(self._survey.knowledge.definitions, name)), None)
             if found and not found[1] and isinstance(found[0], Definition):
                 yield uses[0].node
 
     def _is_model_equation(self, name: Node, variables: list[Node]) -> bool:
         """Whether it adds a noise that nothing else uses, so that the model is incomplete without it."""
-        definition = next(self._scope.latest(self._survey.knowledge.definitions, name.text))[0]
+        definition = self._scope.latest(self._survey.knowledge.definitions, name.text)[0][0]
         return definition.written.bare.kind == "sum" and any(
             v.text in definition.written.names for v in variables if v.kind == "name"
         )

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from gaussderive.meaning.entries import as_piece, whole_of
-from gaussderive.meaning.knowledge import Definition, Entry, Mended, Premise, Scope, StatedLaw
+from gaussderive.meaning.knowledge import Change, Definition, Entry, Mended, Premise, Scope, StatedLaw
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable
 
 MAX_DEFINITIONS = 300
-MAX_PREMISES = 6
+MAX_PREMISES = 4
+RECENT = 12  # positions within which one equation may be a step towards solving another
 PROBABILISTIC = frozenset({"E", "cov", "prob", "KL", "law"})
-Change = Mapping[str, names.Index]
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Lens:
     few_random: bool = False  # only what is said to be random is
     any_density: bool = False  # densities are unknown functions
     local: bool = False  # shapes stated in other sections do not count
+    unguided: bool = False  # nor does the use of a letter elsewhere
     size_letters: bool = False  # an unexplained n or d is the one size that has no name
     entries: frozenset[str] = frozenset()  # the arrays whose entries or rows the indexed letters are
     by_columns: bool = False  # x_i is a column of X, not a row
@@ -50,6 +52,13 @@ class Moments(NamedTuple):
 
 
 def reindexed(expression: Node, change: Change) -> Node:
+    return _reindexed(expression, tuple(change.items())) if change else expression
+
+
+@lru_cache(maxsize=4096)
+def _reindexed(expression: Node, pairs: tuple[tuple[str, names.Index], ...]) -> Node:
+    change = dict(pairs)
+
     def rule(node: Node) -> Node | None:
         if node.kind in ("bigsum", "bigprod") and node.args[1].text in change:
             inner = {letter: index for letter, index in change.items() if letter != node.args[1].text}
@@ -60,7 +69,7 @@ def reindexed(expression: Node, change: Change) -> Node:
             return node.over("sum", node.renamed(letter), number) if letter else number
         return node.renamed(names.reindexed(node.text, change)) if node.kind == "name" else None
 
-    return expression.rewritten(rule) if change else expression
+    return expression.rewritten(rule)
 
 
 def density_name(prob: Node) -> str:
@@ -275,9 +284,10 @@ class Problem:
         found: dict[Premise, None] = {}
         for name in list(self.names):
             for premise in islice(shelf.exact(name, self.scope.where.position), MAX_PREMISES):
-                if self.scope.holds(
-                    premise, (*premise.other.names, *premise.written.names), self.lens.doubts
-                ):
+                mentioned = {*premise.other.names, *premise.written.names}
+                is_about_these = 2 * len(mentioned & self.names.keys()) > len(mentioned)
+                is_recent = not premise.doubt or self.scope.where.position - premise.since < RECENT
+                if is_about_these and is_recent and self.scope.holds(premise, mentioned, self.lens.doubts):
                     found[premise] = None
         for premise in sorted(found, key=lambda entry: (entry.since, entry.sign))[-self.lens.premises :]:
             self.used[premise] = None

@@ -118,7 +118,9 @@ class Habits:
     def kind(self, section: int, name: str) -> Habit:
         """Array or scalar, by the nearest evidence that is not divided."""
         exact, kin, letter = self._keys(name)
-        is_entry = not names.is_capital(name) and any(i.letter in self._indices for i in names.indices(name))
+        is_entry = not names.is_capital(name) and any(
+            i.letter in self._indices or not i.letter for i in names.indices(name)
+        )
         order = [
             (section, exact),
             (section, kin),

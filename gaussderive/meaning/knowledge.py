@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from gaussderive.meaning.declarations import Trait
 from gaussderive.meaning.dialect import Dialect
@@ -18,6 +18,8 @@ from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node
 
 MEMORY = 24  # how many of the things said of one name are looked at, so that a long book takes linear time
+TRAILING = 6  # positions within which words after a formula still describe it
+Change = Mapping[str, names.Index]  # of index letters
 Mended = Mapping[Side, Node]
 """Sides read as if they had been repaired."""
 
@@ -104,7 +106,7 @@ class Shelf(Generic[T]):
 
     def kin(self, name: str, position: int) -> Iterator[tuple[T, dict[str, names.Index]]]:
         """The latest first, each with the change of indices that makes it speak of this name."""
-        if not self._generic:
+        if not self._generic or not names.indices(name):
             return
         template, wanted = names.family(name, self._indices)
         for said, thing in _until(self._generic.get(template, ()), position):
@@ -148,14 +150,14 @@ class Knowledge:
 
     def declare(self, trait: Trait) -> None:
         where = trait.statement.where
-        if trait.what == "extent":
-            earlier = next((t for t in self.traits.exact(trait.name, where.position) if t.extent), None)
-            if (
-                earlier
-                and earlier.statement.where.section != where.section
-                and earlier.extent != trait.extent
-            ):
-                self.rebind(trait.name, where.position)
+        earlier = next((t.extent for t in self.traits.exact(trait.name, where.position) if t.extent), None)
+        if (
+            trait.extent
+            and earlier
+            and any(a and b and a != b for a, b in zip(trait.extent, earlier, strict=True))
+        ):
+            # A letter with a new shape is a new letter, from the formula that the words describe.
+            self.rebind(trait.name, where.position - TRAILING * bool(trait.statement.cues & {"where"}))
         self.traits.add(trait.name, where.position, trait)
 
     def rebind(self, name: str, position: int) -> None:
@@ -190,6 +192,7 @@ class Scope:
 
     knowledge: Knowledge
     where: Where
+    _found: dict[tuple[object, str, bool], list[Any]] = field(default_factory=dict)
     _descriptions: dict[str, Description] = field(default_factory=dict)
 
     def holds(self, entry: Entry, mentioned: Iterable[str], doubts: bool) -> bool:
@@ -205,16 +208,20 @@ class Scope:
     def rebound_at(self, name: str) -> int:
         return next(self.knowledge.rebindings.exact(name, self.where.position), -1)
 
-    def latest(
-        self, shelf: Shelf[E], name: str, doubts: bool = False
-    ) -> Iterator[tuple[E, dict[str, names.Index]]]:
+    def latest(self, shelf: Shelf[E], name: str, doubts: bool = False) -> list[tuple[E, Change]]:
         """What still holds of a name or of its kin, the latest first."""
-        position = self.where.position
-        found = [(entry, dict[str, names.Index]()) for entry in islice(shelf.exact(name, position), MEMORY)]
-        found += islice(shelf.kin(name, position), MEMORY)
-        for entry, change in sorted(found, key=lambda pair: -pair[0].since):
-            if self.holds(entry, (name, *entry.written.names), doubts):
-                yield entry, change
+        key = shelf, name, doubts
+        if key not in self._found:
+            position = self.where.position
+            found = [
+                (entry, dict[str, names.Index]()) for entry in islice(shelf.exact(name, position), MEMORY)
+            ]
+            found += islice(shelf.kin(name, position), MEMORY)
+            found.sort(key=lambda pair: -pair[0].since)
+            self._found[key] = [
+                pair for pair in found if self.holds(pair[0], (name, *pair[0].written.names), doubts)
+            ]
+        return self._found[key]
 
     def describe(self, name: str) -> Description:
         if name not in self._descriptions:
@@ -238,6 +245,21 @@ class Scope:
             far = [t for t in traits if t.statement.where.section != here.section]
             traits = [t for t in traits if t not in far or not self._starts_afresh(stated, far)]
         is_near = bool(stated and stated in traits and stated.statement.where.section == here.section)
+        # A quoted lemma may borrow a letter, and nothing says where it gives it back.
+        is_near = (
+            is_near
+            and stated is not None
+            and (
+                stated.statement.where.paragraph >= here.paragraph - 1
+                or since < 0
+                or not any(
+                    t.extent
+                    and t.statement.where.section == here.section
+                    and t.statement.where.position < since
+                    for t in islice(shelf.exact(name, here.position), MEMORY)
+                )
+            )
+        )
         kin = [t for t, change in islice(shelf.kin(name, here.position), MEMORY) if self._carries(t, change)]
         stated = stated or next((t for t in kin if t.extent), None)
         said = frozenset(t.what for t in traits + kin)
@@ -250,7 +272,7 @@ class Scope:
     def _trails(self, statement: Statement) -> bool:
         is_close = statement.where.paragraph == self.where.paragraph
         return is_close and not statement.cues & {"suppose", "hence"} and (
-            "where" in statement.cues or statement.where.position <= self.where.position + 6
+            "where" in statement.cues or statement.where.position <= self.where.position + TRAILING
         )  # fmt: skip
 
     def _lasts(self, trait: Trait) -> bool:

@@ -94,7 +94,9 @@ class Products(ABC):
             return self.derivative(head, rest)
         if rest and core(head).kind == "name" and (call := self.named_call(head, rest)):
             return call
-        return self.resolve(head)
+        meaning = self.resolve(head)
+        is_tuple = head.kind == "bracket" and meaning.kind == "grid" and ";" not in head.text
+        return meaning.renamed(str(len(meaning.args))) if is_tuple and rest else meaning
 
     def scripted(self, tree: Node, meaning: Callable[[Node], Node]) -> Node:
         """Apply a function to brackets, and then the scripts that follow them: `f(x)^T`."""
@@ -115,7 +117,8 @@ class Products(ABC):
         if not _is_round(brackets):
             return None
         is_list, is_round = " " in brackets.text, brackets.text[0] == "("
-        is_lone = brackets.args[0].kind in ("name", "number", "relation")
+        # Nobody brackets one symbol to multiply by it, unless a script follows: `e (e^-)^T`.
+        is_lone = brackets.args[0].kind in ("name", "number", "relation") and rest[0] is brackets
         if head.kind != "name":
             if not (is_round and (is_list or self.dialect.is_function(name))):
                 return None

@@ -127,7 +127,7 @@ class Outline:
         return [] if self._is_object(found[-1]) and verb != "h" else found
 
     def _is_object(self, at: int) -> bool:
-        return bool(re.search(r"[oi|jch][aewkmvS]*$", self.codes[max(at - 6, 0) : at]))
+        return bool(re.search(r"[oi|jch][aekmvS]*w?[kmvS]*$", self.codes[max(at - 6, 0) : at]))
 
     def _predicate(self, verb: re.Match[str], taken: set[int]) -> list[int]:
         match = _PREDICATE.match(self.codes, verb.end())

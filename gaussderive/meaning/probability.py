@@ -54,6 +54,7 @@ class Probability:
         family = self._family(node.text)
         if node.kind == "E":
             return terms.substitute(self._expectation(operands[0], given, family, node.text), values)
+        operands = [transposed(operand) if operand.rows == ONE else operand for operand in operands]
         return terms.substitute(self._covariance(operands[0], operands[-1], given, family, node.text), values)
 
     def _conditions(self, given: Node) -> tuple[list[Term], dict[Term, Term]]:

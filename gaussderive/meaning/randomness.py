@@ -68,7 +68,8 @@ class Randomness:
         """The random symbols that have no stated moment. What a moment's value is made of is not random."""
         inside, outside = self._sides_of_moments()
         laws = [law for law in self.problem.laws if law.variable.kind != "list"]
-        with_law = self.problem.beneath(*(law.variable for law in laws))
+        columns = [law.variable for law in laws if self.builder.term(law.variable).cols == ONE]
+        with_law = self.problem.beneath(*columns)
         parameters = self.problem.beneath(*(node for law in laws for node in law.parts.values()))
         conditions = {name for law in laws for node in law.given for name in node.names}
         conditions |= {
@@ -105,6 +106,7 @@ class Randomness:
                 if self.builder.name(n).op in (Op.SYMBOL, Op.APPLY) and n not in self.problem.binders
             ]
         fixed = [n for n in self.problem.primitives if n in inside and n not in chosen and n not in with_law]
+        fixed = [name for name in fixed if name not in parameters and name not in self.builder.size_letters]
         if fixed:
             self.assumptions[f"${', '.join(fixed)}$ {'are' if fixed[1:] else 'is'} constant"] = None
         return {self.builder.name(name): name for name in chosen}
@@ -140,7 +142,7 @@ class Randomness:
             if stated.variable.kind == "list":
                 continue
             variables = tuple(parts_of(self.builder.term(stated.variable)))
-            if all(v.op in (Op.SYMBOL, Op.APPLY) and v not in covered for v in variables):
+            if all(v.op in (Op.SYMBOL, Op.APPLY) and v.cols == ONE and v not in covered for v in variables):
                 covered.update(variables)
                 laws.append(self._law(variables, stated))
         self._name_of.update((self.builder.name(name), name) for name in self.problem.primitives)

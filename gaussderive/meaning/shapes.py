@@ -292,7 +292,7 @@ class Shapes:
                 return self.shape(args[0])
             case "cov":
                 self.shape(args[-1])
-                return Shape(self._column(args[0]), self._column(args[-2]))
+                return Shape(self._length(args[0]), self._length(args[-2]))
             case "call":
                 return self._call(node)
         raise Unreadable(
@@ -352,12 +352,12 @@ class Shapes:
         return Shape(self.dims.combined(rows), self.dims.combined(cols))
 
     def _normal(self, point: Node, mean: Node | None, covariance: Node | None) -> None:
-        size = self._column(point)
         if mean:
             self.same("equate", self.part(point), self.part(mean))
         if covariance:  # a scalar variance stands for that multiple of the identity
             self._wait(
-                covariance.over("spread"), [self.part(covariance), (point, Shape(size, self.dims.one))]
+                covariance.over("spread"),
+                [self.part(covariance), (point, Shape(self._column(point), self.dims.one))],
             )
 
     def _array(self, node: Node, force: bool = True) -> Shape:
@@ -373,6 +373,11 @@ class Shapes:
     def _column(self, node: Node) -> Dim:
         self.fit("equate", self.part(node), (node, self.scalar), (1, 1))
         return self.shape(node).rows
+
+    def _length(self, vector: Node) -> Dim:
+        """Of a column, or of a row."""
+        shape = self.shape(vector)
+        return shape.cols if shape.rows.is_one and shape.is_array else self._column(vector)
 
     def _square(self, node: Node) -> Shape:
         self.fit("square", self.part(node), self.part(node), (0, 1))
@@ -447,6 +452,8 @@ class Shapes:
 
     def _guess(self, name: str, is_capital: bool, shape: Shape) -> None:
         habit = self.scope.knowledge.habits.kind(self.scope.where.section, name)
+        if self.problem.lens.unguided:
+            habit = Habit.NONE
         if self._is_size_letter(name) and habit != Habit.ARRAY:
             habit = Habit.SCALAR
         if habit == Habit.SCALAR:

@@ -147,17 +147,34 @@ class _Reader:
                 raise Unreadable(formula.problem or f"the formula has over {MAX_FORMULA_LENGTH} characters")
             chains = split_chains(formula.text)
         except Unreadable as problem:
-            whole = Side(formula, 0, len(formula.text), problem=problem)
             at = max(formula.text.find("="), 0)
-            self.state(formula, [whole, whole], [Sign("=", formula.place(at, at + 1))], directive)
+            spans = (
+                (max(at - 40, 0), max(at, 1)),
+                (min(at + 1, len(formula.text) - 1), min(at + 40, len(formula.text))),
+            )
+            self.state(
+                formula,
+                [Side(formula, *span, problem=problem) for span in spans],
+                [Sign("=", formula.place(at, at + 1))],
+                directive,
+            )
             return
         for chain in chains:
-            for phrase in [_ARROW] if r"\implies" in chain.words else phrases(chain.words):
-                self.hear(phrase)
-            if chain.signs or chain.sides[0]:
-                signs = [Sign(sign.text, formula.place(sign.start, sign.end)) for sign in chain.signs]
-                self.state(formula, list(sides_of(formula, chain)), signs, directive, not chain.sides[0])
+            self.read_chain(formula, chain, directive)
         self.after_display = formula.display
+
+    def read_chain(self, formula: Formula, chain: Chain, directive: str) -> None:
+        for words in chain.words:
+            if isinstance(words, Chain):
+                last = self.last
+                self.read_chain(formula, words, directive)
+                self.last = last  # a remark does not interrupt a chain
+            else:
+                for phrase in [_ARROW] if words == r"\implies" else phrases(words):
+                    self.hear(phrase)
+        if chain.signs or chain.sides[0]:
+            signs = [Sign(sign.text, formula.place(sign.start, sign.end)) for sign in chain.signs]
+            self.state(formula, list(sides_of(formula, chain)), signs, directive, not chain.sides[0])
 
     def state(
         self, formula: Formula, sides: list[Side], signs: list[Sign], directive: str, continues: bool = False

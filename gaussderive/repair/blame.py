@@ -195,7 +195,7 @@ class Blame:
                     Accusation(judgement, failure, mend, True),
                 )
                 return True
-        for entry in self.suspect_entries(judgement, failure):
+        for entry in self.suspect_entries(judgement, failure) if failure.refutations else ():
             holder = self.of_sign[entry.statement, entry.sign]
             users = self.users(at, entry)
             failing = [j for j in users if j.answer.is_false and j is not judgement]
@@ -249,24 +249,21 @@ class Blame:
 
     def ill_shaped_given(self, at: int, judgement: Judgement) -> None:
         """A definition cannot be false, so its repair must come from a later step that uses it."""
-        side = judgement.link.right
-        if not judgement.answer.clash or self.culprit(judgement.question, judgement.answer):
-            return None
-        for later in self.judgements[max(at - 3, 0) : at + NEARBY]:
-            if (
-                later.answer.verdict is not Verdict.GIVEN
-                and later.answer.is_false
-                and any(e.side is side for e in self.entries(later.answer))
-            ):
-                if (mend := self.best(later.question, later.answer, side)[0]) and self.is_own_clash(
-                    judgement
-                ):
-                    return self.accuse(judgement, Accusation(later, judgement.answer, mend, True))
-        if self.is_stated_clash(judgement.answer) or (
-            judgement.question.strict and self.is_own_clash(judgement)
-        ):
-            self.accuse(judgement, Accusation(judgement, judgement.answer))
-        return None
+        side, answer = judgement.link.right, judgement.answer
+        if not self.is_own_clash(judgement) or self.culprit(judgement.question, answer):
+            return
+        witnesses = (
+            later
+            for later in self.judgements[max(at - 3, 0) : at + NEARBY]
+            if later.answer.verdict is not Verdict.GIVEN and later.answer.is_false
+            if any(entry.side is side for entry in self.entries(later.answer))
+        )
+        for later in islice(witnesses, 2):
+            if mend := self.best(later.question, later.answer, side)[0]:
+                self.accuse(judgement, Accusation(later, answer, mend, True))
+                return
+        if self.is_stated_clash(answer) or judgement.question.strict:
+            self.accuse(judgement, Accusation(judgement, answer))
 
     def is_own_clash(self, judgement: Judgement) -> bool:
         clash, nodes = (

@@ -28,13 +28,14 @@ class Candidates:
         self.sites = list(self.parents)
         self.must_reshape = False
 
-    def focus(self, parts: Sequence[Node]) -> None:
+    def focus(self, parts: Sequence[Node]) -> bool:
         """Where shapes clash, only an edit in the parts that clash, or of what joins them, can help."""
         inner = {node for part in parts for node in part.nodes if node in self.parents}
         if inner:
             near = inner | {self.parents[node] for node in inner}
             self.sites = [node for node in self.sites if node in near]
         self.must_reshape = True
+        return bool(inner)
 
     def local(self, rule: Rule, anywhere: bool = False) -> Iterator[Local]:
         for node in self.parents if anywhere else self.sites:

@@ -70,15 +70,18 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
         )
     ):
         is_fixed = names.letter(edit.old) == names.letter(edit.new)  # a letter from outside the model
+    is_constraint = any(side.bare.kind in ("identity", "zero", "number") for side in before)
+    if is_constraint and not is_fixed and size < 2 * SHORT and not proof.lens.premises:
+        return False
     if is_fixed or mend.side not in (question.left, question.right):
         return is_fixed or edit.kind in ("sign", "transpose", "script", "order", "number")
     at = int(mend.side is question.right)
     elsewhere = attempt.problem.beneath(before[1 - at])
     stays = attempt.problem.beneath(before[at])
     if edit.kind == "insert":  # or the letter was set to one
-        return edit.new in stays or answer.clash is not None
+        return answer.clash.between_stated if answer.clash else edit.new in stays
     if edit.kind == "drop":
-        return not edit.old or edit.old in elsewhere
+        return (not edit.old or edit.old in elsewhere) and (not answer.clash or answer.clash.between_stated)
     if edit.kind == "rename" and edit.old:
         return _is_misnamed(edit.old, edit.new, before[at], attempt, set(elsewhere), survey)
     return True
@@ -130,7 +133,7 @@ def _is_misnamed(
     is_declared = attempt.problem.scope.describe(old).is_near
     return (
         (is_relative and is_rare)
-        or (new in side.names and (is_relative or is_rare))
+        or (new in side.names and is_relative)
         or (is_declared and attempt.reading is None)
     )
 

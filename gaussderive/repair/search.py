@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from gaussderive import results
 from gaussderive.judge.attempts import read
@@ -96,7 +96,9 @@ class Searcher:
         editor, tree = self.editor(side, question), question.meaning(side, attempt.lens)
         candidates = Candidates(tree, editor)
         if isinstance(attempt.failure, Clash) and all(sieve.screen is None for sieve in sieves):
-            candidates.focus([node for node, _ in attempt.failure.parts])
+            parts = [node for node, _ in attempt.failure.parts]
+            if not candidates.focus(parts) and attempt.failure.verb != "equate":
+                return  # the clash is in another side
         written = [name for root in attempt.problem.roots for name in root.names]
         in_use = [
             n for n in dict.fromkeys([*written, *attempt.problem.names]) if n not in attempt.problem.binders
@@ -164,7 +166,8 @@ class Searcher:
         sieves = [Sieve(question, attempt, side) for attempt in telling_attempts(answer)]
         if not sieves or side.tree is None or side.spoken:
             return
-        small = islice(self.edits(question, side, sieves), MAX_EDITS)
+        edits = islice(self.edits(question, side, sieves), MAX_EDITS)
+        small = takewhile(lambda _: not all(sieve.is_spent for sieve in sieves), edits)
         survivors = (edit for edit in small if any(sieve.passes(edit.tree) for sieve in sieves))
         for edit in chain(islice(survivors, MAX_SURVIVORS), self.values(question, side, mended)):
             if mend := self.verified(question, side, edit, mended):

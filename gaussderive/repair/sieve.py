@@ -10,11 +10,13 @@ from gaussderive.algebra.terms import ShapeError
 from gaussderive.judge.attempts import Attempt, posed, read
 from gaussderive.judge.inquiry import Answer
 from gaussderive.judge.question import Question
+from gaussderive.meaning.gather import RECENT
+from gaussderive.meaning.knowledge import Premise
 from gaussderive.meaning.shapes import Clash
 from gaussderive.meaning.statements import Side
 from gaussderive.syntax.tree import Node, Unreadable
 
-MAX_REREADINGS = 150  # edits of one side that may have their shapes inferred afresh
+MAX_REREADINGS = 80  # edits of one side that may have their shapes inferred afresh
 _FORGETFUL = frozenset({"gradient", "E", "cov", "prob", "integral", "zero", "KL", "bigsum", "bigprod"})
 
 
@@ -39,6 +41,7 @@ def telling_attempts(answer: Answer) -> list[Attempt]:
         and [side.key for side in attempt.sides] == [side.key for side in first.sides]
         and (attempt.lens.layout, attempt.lens.any_density) == (first.lens.layout, False)
     ]
+    whole = [attempt for attempt in whole if not _rests_on_old_premises(attempt)]
     informed = [attempt for attempt in whole if attempt.lens.customs] or whole
     distinct = {(a.claim, tuple(a.facts)): a for a in reversed(informed) if a.claim}
     refuted = list(distinct.values())[::-1]
@@ -47,6 +50,13 @@ def telling_attempts(answer: Answer) -> list[Attempt]:
             informed[:1] + [a for a in informed if a.lens.few_random][:1] + refuted[:1] + refuted[-2:]
         )
     )
+
+
+def _rests_on_old_premises(attempt: Attempt) -> bool:
+    """Points that satisfy equations are dear, so only the equations being solved are screened against."""
+    problem = attempt.problem
+    premises = [entry for entry in problem.used if isinstance(entry, Premise)] if problem else []
+    return problem is not None and any(problem.scope.where.position - p.since > RECENT for p in premises)
 
 
 class Sieve:
@@ -72,6 +82,10 @@ class Sieve:
 
         left, right = map(lone, problem.roots)
         return Gap(left, right) if self.at == 0 else Gap(right, left) if self.at else Gap(left | right)
+
+    @property
+    def is_spent(self) -> bool:
+        return self.rereadings >= MAX_REREADINGS and (self.screen is None or self.at is None)
 
     def passes(self, tree: Node) -> bool:
         attempt, reading = self.attempt, self.attempt.reading

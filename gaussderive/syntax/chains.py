@@ -20,7 +20,8 @@ class Chain:
 
     sides: list[list[Token]] = field(default_factory=lambda: [[]])
     signs: list[Token] = field(default_factory=list)
-    words: str = ""  # the text, or the arrow, that stands between this and the chain before
+    # The text, with any maths in it, and the arrows that stand between this and the chain before.
+    words: list["str | Chain"] = field(default_factory=list)
 
     @property
     def is_waiting(self) -> bool:
@@ -29,11 +30,19 @@ class Chain:
 
 
 def split_chains(text: str) -> list[Chain]:
-    tokens = list(_flattened(tokenize(text)))
+    return _chains(list(_flattened(tokenize(text))))
+
+
+def _words(prose: Token) -> Iterator[str | Chain]:
+    for piece in prose.children or [prose]:
+        yield from _chains(piece.children) if piece.kind == "maths" else [f" {piece.text} "]
+
+
+def _chains(tokens: Sequence[Token]) -> list[Chain]:
     enclosed = _enclosed(tokens)
     chains = [Chain()]
 
-    def begin(words: str = "") -> None:
+    def begin(*words: str | Chain) -> None:
         if chains[-1].signs or chains[-1].sides[0]:
             chains.append(Chain())
         chains[-1].words += words
@@ -46,7 +55,7 @@ def split_chains(text: str) -> list[Chain]:
         elif enclosed[at]:
             chain.sides[-1].append(token)
         elif token.kind == "prose" and not (chain.signs and chain.is_waiting):
-            begin(f" {token.text} ")
+            begin(*_words(token))
         elif token.kind == "prose" and not chain.sides[-1] and token.text.strip().startswith("("):
             continue  # a reason, given between the sign and the side
         elif token.text in (r"\implies", *_PUNCTUATION, *_REMARKS):

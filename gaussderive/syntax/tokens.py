@@ -18,13 +18,14 @@ _LEXEME = re.compile(
     rf"|[A-Za-z]+|[0-9]+(?:\.[0-9]+)?|:\s*=|=:|\.\.\.|[{_RAISED}]+|[{_LOWERED}]+|[{_HAN}]+|[^\s\u200b\ufeff]",
     re.DOTALL,
 )
+_WORD = re.compile(r"(?<![_^])(?=[a-z]*[aeiou])(?:[a-z]{5}|[a-z]{3,4}(?:\\left)?\()")
 _TAKE_COLUMNS = ("array", "alignat", "alignedat", "subarray")
 _SCRIPTS = ("^", "_")
 
 
 @dataclass(slots=True)
 class Token:
-    """Kinds: letter, number, operator, word, prose, group, environment, and mark for everything else."""
+    """Kinds: letter, number, operator, word, prose, maths (within prose), group, environment and mark."""
 
     kind: str
     text: str
@@ -79,7 +80,11 @@ def _lexemes(text: str) -> Iterator[Token]:
     for match in _LEXEME.finditer(text):
         lexeme, (start, end) = match[0], match.span()
         if lexeme in tex.SYNONYMS or lexeme.isascii():
-            yield from _plain(tex.SYNONYMS.get(lexeme, lexeme), start, end)
+            # Letters in a run are factors, unless they are too many, or several before a bracket.
+            if _WORD.match(text, start) and lexeme.islower() and lexeme.isalpha():
+                yield _word(lexeme, start, end)
+            else:
+                yield from _plain(tex.SYNONYMS.get(lexeme, lexeme), start, end)
             continue
         plain = unicodedata.normalize("NFKC", lexeme)
         if lexeme[0] in _RAISED + _LOWERED:
@@ -252,7 +257,15 @@ class _Lexer:
             and "ref" not in head.text
         ):
             return [_word(word, head.start, group.end)]
-        return [Token("prose", content, head.start, group.end)]
+        dollars = [at for at, token in enumerate(group.children) if token.text == "$"]
+        maths = [group.children[a : b + 1] for a, b in zip(dollars[::2], dollars[1::2], strict=False)]
+        pieces, start = [], group.start + 1
+        for opener, *inner, closer in maths:
+            pieces.append(Token("prose", self.text[start : opener.start], start, opener.start))
+            pieces.append(Token("maths", "$", opener.start, closer.end, inner))
+            start = closer.end
+        pieces.append(Token("prose", self.text[start : group.end].removesuffix("}"), start, group.end))
+        return [Token("prose", content, head.start, group.end, pieces if maths else ())]
 
     def styled(self, command: str, head: Token, group: Token) -> list[Token]:
         inner = list(group.children)
