@@ -8,7 +8,7 @@ from gaussderive.algebra.latex import latex
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.derivation.elimination import assembled
 from gaussderive.derivation.methods import find_moments, stacked
-from gaussderive.derivation.notation import arguments, covariance_of, density_of, listed, mean_of
+from gaussderive.derivation.notation import covariance_of, density_of, listed, mean_of
 from gaussderive.derivation.problem import Problem
 from gaussderive.derivation.proving import prove_steps
 from gaussderive.derivation.query_syntax import Kind
@@ -83,7 +83,7 @@ class Answers:
                 self._value(terms.log(density_of(*event)), value, Basis.DENSITY, "log_density", event)
             case Kind.ENTROPY:
                 value = information.entropy(self.parameters(event)[1])
-                quantity = terms.symbol(rf"\operatorname{{H}}[{arguments(*event)}]")
+                quantity = terms.neg(mean_of(terms.log(density_of(*event)), event.given))
                 self._value(quantity, value, Basis.ENTROPY, "entropy", event)
             case Kind.DIVERGENCE:
                 self._divergence(*query.events)
@@ -172,8 +172,8 @@ class Answers:
 
     def _value(self, quantity: Term, value: Term, basis: Basis, function: str, event: Event) -> None:
         self.book.conclude(quantity, value, basis, _REASONS[basis])
-        if basis is not Basis.MARGINAL:
-            value = self.book.rewrite(value, self.book.algebra.simplified(value))
+        algebra = self.book.algebra
+        value = self.book.rewrite(value, min(value, algebra.simplified(value), key=algebra.length))
         self.close(latex(quantity), _function(function, event), {"value": value}, [value])
 
 

@@ -72,8 +72,9 @@ def by_precision(book: Workbook, network: Network) -> Moments | None:
             covariance = joint.covariance
             if len(members) < len(joint.variables):
                 covariance = assembled(cut(book, covariance, joint.variables), members, members)
-            precision = terms.inverse(covariance)
             blocks = invert(book, covariance, members, network.targets)
+            grid = assembled(blocks, members, members)
+            precision = book.declare_symmetric(book.abbreviate(grid, notation.PRECISION))
         factors.insert(0, Factor({member: nodes[member].mean for member in members}, precision, blocks))
     hidden = [variable for variable in nodes if variable not in network.given]
     return complete_square(
@@ -105,10 +106,11 @@ def complete_square(
     system = _collected(book, factors, hidden)
     point, matrix, shift = _in_blocks(book, system)
     square = _square(book, point, matrix, shift)
-    if book.cite(
-        exponent, square, Basis.ALGEBRA, "So the log density is a quadratic." if len(hidden) > 1 else ""
-    ):
-        book.claims.append(Claim(exponent, square, Relation.UP_TO_CONSTANT, tuple(hidden)))
+    if len(hidden) > 1:
+        book.cite(start, square, Basis.ALGEBRA, "The two parts make up the log density.")
+    else:
+        book.cite(exponent, square, Basis.ALGEBRA)
+    book.claims.append(Claim(exponent, square, Relation.UP_TO_CONSTANT, tuple(hidden)))
     if unwanted := [variable for variable in hidden if variable not in wanted]:
         for variable in reversed(unwanted):
             system, _ = eliminate(book, system, variable)

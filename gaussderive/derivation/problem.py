@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from gaussderive.algebra import terms
-from gaussderive.algebra.claims import Fact, Has, Property
+from gaussderive.algebra.claims import Equal, Fact, Has, Property
 from gaussderive.algebra.sizes import ONE
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.derivation.notation import STACK, Names
 from gaussderive.gaussian.model import Law, Model
+from gaussderive.gaussian.simplify import Simplifier
 from gaussderive.gaussian.tidy import factors, is_zero, transposed, unnamed
 
 Crosses = dict[tuple[Term, Term], Term]
@@ -30,6 +31,8 @@ class Problem:
             f.term for f in stated if isinstance(f, Has) and f.property is Property.POSITIVE_SEMIDEFINITE
         }
         self.facts = list(dict.fromkeys([*stated, *(fact for fact in implied if fact.term not in weaker)]))
+        blocks = Simplifier(x for x in self.facts if isinstance(x, Has) and unnamed(x.term).op is Op.BLOCK)
+        self.facts = [fact for fact in self.facts if not _is_known(fact, blocks)]
         self.stacks: dict[Term, Term] = {}  # a stack of variables -> the user's name for it
         self.spare_definitions: list[Term] = []  # the user's names that the model itself does not use
 
@@ -94,6 +97,15 @@ class Problem:
 
 def equation(variable: Term, value: Term) -> Law:
     return Law((variable,), value, terms.zero(variable.rows, variable.rows))
+
+
+def _is_known(fact: Fact, blocks: Simplifier) -> bool:
+    """Whether it only repeats, for some blocks, that a block matrix is symmetric."""
+    if isinstance(fact, Equal):
+        return blocks.simplified(fact.lhs) is blocks.simplified(fact.rhs)
+    if not isinstance(fact, Has) or fact.property is not Property.SYMMETRIC or fact.term.op is not Op.SYMBOL:
+        return False
+    return blocks.transposed(fact.term) is fact.term
 
 
 def _definite_parts(covariance: Term) -> Iterator[Term]:

@@ -3,7 +3,7 @@
 from itertools import count
 
 from gaussderive.algebra import terms
-from gaussderive.algebra.claims import Claim, Fact, Has, Outcome, Property
+from gaussderive.algebra.claims import Claim, Has, Outcome, Property
 from gaussderive.algebra.decide import decide
 from gaussderive.algebra.latex import latex
 from gaussderive.algebra.terms import Op, Term
@@ -30,11 +30,18 @@ def _require_inverse(book: Workbook, covariance: Term, variables: list[Term]) ->
 
 def _prove(book: Workbook, claim: Claim) -> None:
     """First with our names as plain letters, which proves more and costs less; then opening more and more."""
-    used = set(terms.subterms(claim.lhs, claim.rhs))
-    closed = [x for x in book.named.values() if x in used and x.symbols.isdisjoint(claim.variables)]
+    parts = dict.fromkeys(terms.subterms(claim.lhs, claim.rhs))
+    closed = [x for x in book.named.values() if x in parts and x.symbols.isdisjoint(claim.variables)]
+    # In a symmetric block matrix, each block is a transpose: of itself, or of the one across the diagonal.
+    mirrors = {x: book.algebra.transposed(x) for x in parts if x.op is Op.SYMBOL and not x.is_scalar}
+    across = {x: terms.transpose(y) for x, y in mirrors.items() if y.op is Op.SYMBOL and y.data < x.data}
     for attempt in count():
-        letters = {name: terms.symbol(name.data, *name.shape) for name in closed}
-        facts: list[Fact] = [Has(letters[x], Property.SYMMETRIC) for x in closed if x in book.symmetric]
+        letters = across | {name: terms.symbol(name.data, *name.shape) for name in closed}
+        symmetric = [
+            *(x for x in mirrors if mirrors[x] is x),
+            *(letters[x] for x in closed if x in book.symmetric),
+        ]
+        facts = [Has(letter, Property.SYMMETRIC) for letter in symmetric]
         lhs, rhs = (_with_letters(side, letters) for side in (claim.lhs, claim.rhs))
         decision = decide(claim._replace(lhs=lhs, rhs=rhs), [*book.problem.facts, *facts])
         if decision.outcome is Outcome.PROVED:

@@ -53,9 +53,11 @@ class Conversion:
         variables, in_model = set(self.problem.model.law_of), set(terms.subterms(*used))
         for definition in definitions:
             named = terms.named(self._spelled(definition.data), self(definition.args[0]))
-            if named.args[0].op is Op.BLOCK and set(named.args[0].args) <= variables:
-                self.problem.stacks.setdefault(named.args[0], named)
-            if definition not in in_model:
+            [body] = named.args
+            is_stack = body.op is Op.BLOCK and set(body.args) <= variables
+            if is_stack and (definition in in_model or any(body.args == law.variables for law in laws)):
+                self.problem.stacks.setdefault(body, named)
+            elif definition not in in_model:
                 self.problem.spare_definitions.append(named)
 
     def __call__(self, term: Term) -> Term:

@@ -29,6 +29,7 @@ def model_statement(problem: Problem, asked: Sequence[Term], introduction: str) 
         *crosses.values(),
         *asked,
     ]
+    written += [named for stack, named in problem.stacks.items() if needed.issuperset(stack.args)]
     facts = [fact for fact in problem.facts if _is_about(fact, set(terms.subterms(*written)))]
     parts = list(terms.subterms(*written))
     equations = {law.variables[0] for law in laws if is_zero(law.covariance)}
@@ -40,7 +41,7 @@ def model_statement(problem: Problem, asked: Sequence[Term], introduction: str) 
         Statement(f"Let {declarations(letters)}."),
         Statement("Write" if definitions else "", tuple(definitions)),
         Statement(" ".join(_assumptions(facts))),
-        Statement("The model is", tuple(line for law in laws for line in _law(problem, law))),
+        Statement("The model is", tuple(line for law in laws for line in _law(problem, law, asked))),
         Statement(
             "The noises are jointly normal, with" if crosses else "",
             tuple(
@@ -78,8 +79,9 @@ def _parents(problem: Problem, law: Law) -> list[Term]:
     return [variable for other in problem.laws for variable in other.variables if variable in mentioned]
 
 
-def _law(problem: Problem, law: Law) -> list[str]:
-    point, parents = _point(problem, law), _parents(problem, law)
+def _law(problem: Problem, law: Law, asked: Sequence[Term]) -> list[str]:
+    given = (x for x in asked if x in law.mean.symbols)  # which need not have laws
+    point, parents = _point(problem, law), list(dict.fromkeys([*_parents(problem, law), *given]))
     if is_zero(law.covariance):
         return [f"{latex(point)} := {latex(law.mean)}"]
     if not law.gaussian:

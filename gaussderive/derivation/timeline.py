@@ -70,7 +70,8 @@ class Timeline:
             if self.clock.family(variable) not in self._latest:
                 raise NotGaussian(f"${latex(variable)}$ has no law in the model", variable)
         first = self._around(wanted)
-        ahead = [self.clock.shifted(x, 1) for x in first.outgoing if self.clock.offset(x) == 0]
+        moving = (x for x in first.outgoing if self.clock.offset(x) == 0 and self._parents(self._law(x)))
+        ahead = [self.clock.shifted(variable, 1) for variable in moving]
         try:
             return min(first, self._around([*wanted, *ahead]), key=lambda step: len(step.incoming))
         except NotGaussian:  # the state depends on the observation of its own time
