@@ -13,7 +13,8 @@ from gaussderive.algebra.evaluator.values import UndefinedError, Value
 from gaussderive.algebra.facts import SYMMETRIC_KINDS, transposed
 from gaussderive.algebra.terms import Op, Term
 
-_MOST_UNKNOWNS = 100
+_MOST_UNKNOWNS = 40
+_MOST_BITS = 400  # of a residual; the elimination multiplies this by the number of unknowns
 
 
 def unwind(point: Point, term: Term, wanted: Value, rng: Random) -> Point:
@@ -104,9 +105,16 @@ def solve_linear(point: Point, cell: Cell, residuals: Sequence[Term]) -> Point:
         return [entry for term in residuals for entry in v.entries(there.value(term))]
 
     here = residual(start)
+    if len(here) > 2 * _MOST_UNKNOWNS or max(map(v.bits, here)) > _MOST_BITS:
+        raise UndefinedError
+    # Along a line, an affine function has no second difference.
+    step = sum(moves[1:], moves[0])
+    ahead, behind = residual(start + step), residual(start - step)
+    if not all(v.agree(a + b, 2 * x) for a, b, x in zip(ahead, behind, here, strict=True)):
+        raise UndefinedError
     slopes = v.matrix([[a - b for a, b in zip(residual(start + x), here, strict=True)] for x in moves])
     kept = _independent_columns(slopes) if v.is_exact(slopes) else range(min(len(here), len(moves)))
-    if not kept:
+    if not kept or v.bits(slopes) > _MOST_BITS:
         raise UndefinedError
     slopes = v.matrix([[row[at] for at in kept] for row in slopes.tolist()])
     steps = slopes * v.inverse(slopes.transpose() * slopes) * v.matrix([[-here[at]] for at in kept])

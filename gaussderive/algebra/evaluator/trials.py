@@ -30,7 +30,7 @@ _SCALARS = (
     Scalars.SIGNED,
 )
 _COUNTING = t.mask(Op.POWER, *BINDERS)
-_MOST_UNMENDED = 8  # points in a row at which the premises could not be made to hold
+_MOST_UNMENDED = 3  # points in a row at which the premises could not be made to hold
 
 
 class Trial(NamedTuple):
@@ -74,7 +74,7 @@ def trials(lhs: Term, rhs: Term, premises: Premises) -> Iterator[Trial]:
                     raise
                 return  # the sizes only grow from here
         unmended = unmended + 1 if point is None else 0
-        if unmended == _MOST_UNMENDED + len(space.letters):
+        if unmended == _MOST_UNMENDED + min(len(space.letters), 2):
             return
         if point is not None and agrees is not None:
             defined = True

@@ -13,8 +13,9 @@ from gaussderive.algebra.evaluator.solving import cells_of, solve_linear, unwind
 from gaussderive.algebra.evaluator.values import UndefinedError
 from gaussderive.algebra.facts import terms_of
 
-_ROUNDS = 8  # for each premise
-_MOST_ROUNDS = 120
+_ROUNDS = 6  # for each premise
+_MOST_ROUNDS = 36
+_MOST_BITS = 2000  # of a value that was solved for
 
 
 def holds(point: Point, fact: Fact) -> bool:
@@ -45,10 +46,12 @@ def witness(point: Point, facts: Sequence[Fact]) -> Point | None:
     if not failed:
         return point
     rng = Random(point.setting.style.seed)
-    rounds = min(_MOST_ROUNDS, _ROUNDS * (len(facts) + 1))
+    rounds = min(_MOST_ROUNDS, _ROUNDS * (len(failed) + 1))
     for done in range(rounds):
         try:
             mended = _mended(point, rng.choice(failed), facts, failed, rng)
+            if any(v.bits(value) > _MOST_BITS for value in mended.chosen.values()):
+                continue
             # A zero solves `A u = λ u` too, but nearly everything holds there.
             if not keeps_kinds(mended) or (done < rounds * 3 // 4 and _has_new_zero(mended, point)):
                 continue

@@ -49,7 +49,7 @@ class Field:
         )
 
     def times(self, left: Polynomial, right: Polynomial) -> Polynomial:
-        self.budget.spend(4 + len(left) * len(right) // 8)
+        self.budget.spend(4 + len(left) * len(right) * cost(right.leading_coefficient()) // 8)
         product = left * right
         for relation in self.relations:
             product %= relation
@@ -63,7 +63,7 @@ class Field:
         if not bottom.is_one():
             if max(top.total_degree(), bottom.total_degree()) > _MOST_DEGREE:
                 raise SpentError
-            self.budget.spend(10 + 2 * (len(top) + len(bottom)))
+            self.budget.spend(10 + (len(top) + len(bottom)) * (2 + self.context.nvars() // 12))
             common = top.gcd(bottom) * bottom.leading_coefficient()
             top, bottom = top / common, bottom / common
         if top.is_constant() and bottom.is_one():
@@ -106,6 +106,11 @@ class Ratio:
 
     def __sub__(self, other: Scalar) -> Scalar:
         return self + -other
+
+
+def cost(value: Scalar) -> int:
+    """The work of one operation on a long number. A Ratio counts its own."""
+    return 1 if type(value) is Ratio else 1 + int(value.height_bits()) // 40
 
 
 def reciprocal(value: Scalar) -> Scalar:

@@ -9,7 +9,7 @@ matrix's size, so one answer covers all sizes.
 from heapq import heappop, heappush
 
 from gaussderive.algebra.prover.failures import Budget
-from gaussderive.algebra.prover.field import UNIT, Scalar, reciprocal
+from gaussderive.algebra.prover.field import UNIT, Scalar, cost, reciprocal
 from gaussderive.algebra.prover.spans import Vector, add_to, plus, scaled
 
 Series = Vector  # by state
@@ -101,7 +101,7 @@ class Automaton:
             by_letter: dict[int, Series] = {}
             for state, weight in quotient.items():
                 row = self.rows[state]
-                work += len(row)
+                work += len(row) * cost(weight)
                 for (letter, target), factor in row.items():
                     after = by_letter.setdefault(letter, {})
                     if target not in after:
@@ -122,7 +122,7 @@ class Automaton:
                         break
                     onward[at] = after[leader] * reciprocal(basis[at][leader])
                     add_to(after, basis[at], -onward[at])
-                    work += len(basis[at])
+                    work += len(basis[at]) * cost(onward[at])
                 out.append((letter, constant, onward))
             moves.append(out)
             self.budget.spend(work + 4)
@@ -155,7 +155,7 @@ class _Solver:
             while self._reducible:
                 state, at, pivot = heappop(self._reducible)
                 if factor := holders[at].get(pivot):
-                    self._automaton.budget.spend(4 + len(rows[state]) + len(self._users[at]))
+                    self._automaton.budget.spend((2 + len(rows[state]) + len(self._users[at])) * cost(factor))
                     for key, entry in rows[state].items():
                         self._add(at, key, -factor * entry)
                     self._take_out(at, state, factor)
@@ -174,7 +174,7 @@ class _Solver:
         pivot, state = max(known)[::-1], len(automaton.rows)
         factor = equation[pivot]
         row = equation if factor == UNIT else scaled(equation, reciprocal(factor))
-        automaton.budget.spend(4 + len(row) + self._unknowns // 8)
+        automaton.budget.spend((4 + len(row)) * cost(factor) + self._unknowns // 8)
         automaton.pivots[pivot] = state
         automaton.rows.append(row)
         self._holders[at] = {}
