@@ -40,6 +40,25 @@ class Attempt:
         return self.outcome in (Outcome.PROVED, Outcome.TESTED)
 
     @property
+    def is_own_clash(self) -> bool:
+        """Whether shapes clash in the step itself, rather than in something that it rests on."""
+        if not isinstance(self.failure, Clash) or self.problem is None:
+            return False
+        own = {node for side in (*self.sides, *self.problem.roots) for node in side.nodes}
+        return any(part in own or (part.args and part.args[-1] in own) for part, _ in self.failure.parts)
+
+    @property
+    def is_firm_clash(self) -> bool:
+        """Whether that clash is between sizes stated close by, so that no other reading avoids it."""
+        if not (isinstance(self.failure, Clash) and self.failure.between_stated and self.is_own_clash):
+            return False
+        assert self.problem
+        scope = self.problem.scope
+        described = [scope.describe(name) for name in self.problem.names]
+        is_near = all(scope.is_near(entry.statement) for entry in self.problem.used)
+        return is_near and all(said.is_near or not said.extent for said in described)
+
+    @property
     def doubt(self) -> Place | None:
         """The latest unproved step that this rests on."""
         entries = [entry for entry in self.problem.used if entry.doubt] if self.problem else []
@@ -117,6 +136,9 @@ def posed(reading: Reading, lhs: Term, rhs: Term, comparison: Comparison) -> Cla
         claim = reading.claim(lhs, rhs, relation, variables if relation is not Relation.EQUAL else ())
     except ShapeError as error:
         raise Unreadable(str(error)) from None
+    is_measured = any(node.kind == "E" and node.text for root in reading.problem.roots for node in root.nodes)
+    if relation is not Relation.EQUAL and is_measured and not reading.randomness.stated:
+        raise Unreadable("cannot tell what this expectation depends on")
     is_vacuous = any(side.symbols.isdisjoint(claim.variables) for side in (claim.lhs, claim.rhs))
     if relation is not Relation.EQUAL and is_vacuous:
         raise Unreadable("cannot tell which variable the constant is free of")

@@ -1,48 +1,22 @@
 """Every plausible reading of a question, from the one that assumes least."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from gaussderive.algebra.claims import Outcome, Relation
+from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, Decider, inside, read
 from gaussderive.judge.question import LAYOUTS, Question
 from gaussderive.meaning.entries import whole_of
 from gaussderive.meaning.gather import MAX_PREMISES, PROBABILISTIC, Lens
 from gaussderive.meaning.knowledge import Mended
 from gaussderive.meaning.shapes import Clash
-from gaussderive.results import Place, Verdict
+from gaussderive.results import Verdict
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Unreadable
 
-_BINDING = PROBABILISTIC | {"gradient", "integral", "bigsum", "bigprod"}
-
-
-@dataclass(eq=False)
-class Answer:
-    verdict: Verdict
-    message: str = ""
-    proof: Attempt | None = None  # the reading in which it holds, if any
-    caused_by: Place | None = None
-    attempts: list[Attempt] = field(default_factory=list)  # those in which it does not
-    is_suspect: bool = False  # it is taken as given, but may have been meant as a claim
-
-    @property
-    def holds(self) -> bool:
-        return self.verdict in (Verdict.PROVED, Verdict.TESTED)
-
-    @property
-    def refutations(self) -> list[Attempt]:
-        return [attempt for attempt in self.attempts if attempt.outcome is Outcome.REFUTED]
-
-    @property
-    def clash(self) -> Clash | None:
-        failure = self.attempts[0].failure if self.attempts else None
-        return failure if isinstance(failure, Clash) else None
-
-    @property
-    def is_false(self) -> bool:
-        """Whether it fails as written, with no reading that excuses it."""
-        return self.proof is None and bool(self.refutations or self.clash)
+_BINDING = PROBABILISTIC | {"gradient", "integral"}
+_SIZED = frozenset({"normal", "tr", "det", "bars", "prob", "KL", "E"})
 
 
 def inquire(question: Question, mended: Mended | None = None) -> Answer:
@@ -52,14 +26,18 @@ def inquire(question: Question, mended: Mended | None = None) -> Answer:
 class _Inquiry:
     def __init__(self, question: Question, lens: Lens) -> None:
         self.question, self.decider = question, Decider()
-        self.attempts: list[Attempt] = []
+        self.failed: list[Attempt] = []
         self.first = self.attempt(lens)
+        self.kinds = frozenset[str]().union(*(side.kinds for side in self.first.sides))
+        if self.first.sides and self.first.decision is None:
+            relaxed = (self.attempt(lens) for lens in self.relaxations())
+            self.first = next((attempt for attempt in relaxed if attempt.decision), self.first)
         self.richest = self.first
 
-    def attempt(self, lens: Lens, base: Attempt | None = None) -> Attempt:
-        found = self.decider.decided(self.question, base or read(self.question, lens))
+    def attempt(self, lens: Lens, reading: Attempt | None = None) -> Attempt:
+        found = self.decider.decided(self.question, reading or read(self.question, lens))
         if not found.holds:
-            self.attempts.append(found)
+            self.failed.append(found)
         return found
 
     def answer(self) -> Answer:
@@ -70,114 +48,127 @@ class _Inquiry:
             tested = tested or (attempt if attempt.holds else None)
             if tested and attempt.lens.customs:
                 break
+        if tested and (proof := self.without_definitions()):
+            return Answer(Verdict.PROVED, proof=proof)
         if tested and tested.decision:
             return Answer(Verdict.TESTED, f"exact trials agree, but {tested.decision.reason}", tested)
-        for attempt, excuse in self.excuses():
+        for attempt, excuse in self.excuses() if self.first.sides else ():
             if attempt.holds:
-                return Answer(Verdict.OPEN, excuse, attempt, attempt.doubt, self.attempts)
+                return Answer(Verdict.OPEN, excuse, attempt, attempt.doubt, self.failures())
         return self.failure()
+
+    def failures(self) -> list[Attempt]:
+        return list(dict.fromkeys([self.first, *self.failed]))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is mere algebra, in which a defined name may be taken for any letter."""
+        is_exact = self.question.comparisons(*self.first.sides)[0][0] is Relation.EQUAL
+        return is_exact and not self.kinds & _BINDING
+
+    def relaxations(self) -> Iterator[Lens]:
+        """Where shapes clash, the readings that leave out what may be stale, guessed or misread."""
+        first, question = self.first, self.question
+        lens, clash = first.lens, first.failure if isinstance(first.failure, Clash) else None
+        if "gradient" in self.kinds and clash:
+            yield from (replace(lens, layout=layout) for layout in question.layouts[1:])
+        if question.late:
+            yield replace(lens, late=question.late)
+        if question.strict:
+            return
+        if clash and self.is_ambiguous():
+            yield replace(lens, wide=True)
+        if clash:
+            yield replace(lens, local=True)
+        if clash and first.is_firm_clash:
+            return
+        if clash:
+            yield replace(lens, local=True, unguided=True)
+        if self.is_plain and (first.problem is None or first.problem.used):
+            yield replace(lens, local=True, unfold=False)
+
+    def without_definitions(self) -> Attempt | None:
+        """The more general claim may be within the prover's reach where the particular one is not."""
+        if not (self.first.problem and self.first.problem.used and self.is_plain):
+            return None
+        attempt = self.attempt(replace(self.first.lens, unfold=False, customs=not self.question.strict))
+        return attempt if attempt.outcome is Outcome.PROVED else None
 
     def proofs(self) -> Iterator[Attempt]:
         """The readings in which a step counts as proved."""
         yield self.first
         if not self.first.sides:
             return
-        yield from self.with_more_knowledge()
-        for lens in self.other_readings(self.richest.lens):
-            yield self.attempt(lens)
+        if self.first.outcome in (Outcome.NO_WITNESS, Outcome.GAVE_UP) and (
+            proof := self.without_definitions()
+        ):
+            yield proof
+        if self.first.reading:
+            yield from self.with_more_knowledge()
+            yield from map(self.attempt, self.other_readings(self.richest.lens))
         if (inner := inside(*self.first.sides)) and self.first.comparison[0] is Relation.EQUAL:
             # Within a derivative, equality must hold nearby too, which a premise does not give.
-            lens = replace(self.richest.lens, premises=0)
-            yield self.attempt(lens, read(self.question, lens, inner))
+            lens = replace(self.richest.lens, premises=0, customs=not self.question.strict)
+            if not isinstance(self.first.failure, Clash) or not self.first.is_firm_clash:
+                yield self.attempt(lens, read(self.question, lens, inner))
 
-    def enriched(self, lens: Lens, base: Attempt | None = None) -> Attempt:
-        attempt = self.attempt(lens, base)
-        if attempt.outcome is Outcome.REFUTED or self.richest.outcome is not Outcome.REFUTED:
+    def enriched(self, lens: Lens, reading: Attempt | None = None) -> Attempt:
+        attempt = self.attempt(lens, reading)
+        if attempt.outcome is Outcome.REFUTED or (
+            attempt.reading and self.richest.outcome is not Outcome.REFUTED
+        ):
             self.richest = attempt
         return attempt
 
     def with_more_knowledge(self) -> Iterator[Attempt]:
         question, first = self.question, self.first
-        if not question.strict:
-            is_reusable = first.reading and not first.reading.randomness.could_be_independent
+        if not question.strict and first.reading:
             lens = replace(first.lens, customs=True)
-            yield self.enriched(lens, replace(first, lens=lens) if is_reusable or first.failure else None)
-        if question.late:
+            is_same = not first.reading.randomness.could_be_independent
+            yield self.enriched(lens, replace(first, lens=lens) if is_same else None)
+        if self.mentions_late_name() and not first.lens.late:
             yield self.enriched(replace(self.richest.lens, late=question.late))
         yield from self.with_fewer_random()
         if self.richest.problem and self.richest.problem.folded:
             yield self.enriched(replace(self.richest.lens, reach=1))
             yield from self.with_fewer_random()
-        if self.has_premises(self.richest, doubts=False):
+        if self.richest.problem and self.richest.problem.relevant_premises(doubts=False):
             lens = self.richest.lens
             yield (attempt := self.enriched(replace(lens, premises=MAX_PREMISES)))
-            if (
-                attempt.outcome is not Outcome.REFUTED
-                and attempt.problem
-                and len(attempt.problem.premises) > 1
-            ):
+            if attempt.outcome is not Outcome.REFUTED and attempt.problem and attempt.problem.premises[1:]:
                 yield self.enriched(replace(lens, premises=1))
 
-    def with_fewer_random(self) -> Iterator[Attempt]:
+    def mentions_late_name(self) -> bool:
         problem = self.richest.problem
-        if problem and any(root.kinds & {"E", "cov"} for root in problem.expressions):
+        calls = {node.text for side in self.first.sides for node in side.nodes if node.kind == "call"}
+        return problem is not None and any(
+            d.name in problem.names or d.name in calls for d in self.question.late
+        )
+
+    def with_fewer_random(self) -> Iterator[Attempt]:
+        if self.richest.reading and self.richest.reading.randomness.is_guessed:
             yield self.attempt(replace(self.richest.lens, few_random=True))
 
-    def has_premises(self, attempt: Attempt, doubts: bool) -> bool:
-        scope = self.question.scope
-        return any(
-            scope.holds(premise, (), doubts)
-            for name in (attempt.problem.names if attempt.problem else ())
-            for premise, _ in scope.latest(scope.knowledge.premises, name, doubts)
-        )
-
     def other_readings(self, lens: Lens) -> Iterator[Lens]:
-        first, question = self.first, self.question
-        kinds = first.sides[0].kinds | first.sides[1].kinds
-        has_definitions = bool(first.problem is None or first.problem.used)
-        if "prob" in kinds and has_definitions:
+        question, reading = self.question, self.richest.reading
+        if reading is None:
+            return
+        problem = reading.problem
+        if "prob" in self.kinds and problem.used:
             yield replace(lens, any_density=True)
-        if "gradient" in kinds:
-            yield from (replace(lens, layout=layout) for layout in question.layouts[1:])
-        if first.outcome is not Outcome.REFUTED and not question.strict:
-            if isinstance(first.failure, Clash):
-                yield replace(lens, local=True)
-                yield replace(lens, local=True, unguided=True)
-            if isinstance(first.failure, Clash) and self.is_ambiguous():
-                yield replace(lens, wide=True)
-        is_plain = (
-            not kinds & (_BINDING - {"bigsum", "bigprod"})
-            and question.comparisons(*first.sides)[0][0] is Relation.EQUAL
-        )
-        if (
-            first.outcome is not Outcome.REFUTED
-            and has_definitions
-            and is_plain
-            and not (question.strict and first.failure)
+        if "gradient" in self.kinds:
+            yield from (replace(lens, layout=layout) for layout in question.layouts if layout != lens.layout)
+        if question.strict:
+            return
+        indices = question.scope.knowledge.dialect.indices
+        if wholes := frozenset(
+            found[0] for name in problem.names if (found := whole_of(name, problem.names, indices))
         ):
-            yield replace(
-                first.lens,
-                unfold=False,
-                customs=lens.customs,
-                local=not question.strict and not self.is_near_clash(),
-            )
-        if wholes := self.wholes():
             yield replace(lens, entries=wholes)
             if any(map(names.is_capital, wholes)):
                 yield replace(lens, entries=wholes, by_columns=True)
-        reading = self.richest.reading
-        if reading and reading.shapes.inferred and kinds & {"normal", "tr", "det", "bars", "prob", "KL", "E"}:
-            if not question.strict and reading.builder.unexplained_size():
-                yield replace(lens, size_letters=True)
-
-    def wholes(self) -> frozenset[str]:
-        """The arrays that occur beside what could be their entries."""
-        mentioned = self.first.problem.names if self.first.problem and not self.question.strict else {}
-        indices = self.question.scope.knowledge.dialect.indices
-        return frozenset(found[0] for name in mentioned if (found := whole_of(name, mentioned, indices)))
-
-    def is_near_clash(self) -> bool:
-        return any(attempt.lens.local and isinstance(attempt.failure, Clash) for attempt in self.attempts)
+        if reading.shapes.inferred and self.kinds & _SIZED and reading.builder.unexplained_size():
+            yield replace(lens, size_letters=True)
 
     def is_ambiguous(self) -> bool:
         try:
@@ -188,71 +179,56 @@ class _Inquiry:
 
     def excuses(self) -> Iterator[tuple[Attempt, str]]:
         """The readings that keep a step from being called wrong, and do not prove it."""
-        question, lens = self.question, self.richest.lens
-        if not self.first.sides:
-            return
-        kinds = self.first.sides[0].kinds | self.first.sides[1].kinds
-        if self.has_doubts():
-            doubting = replace(lens, doubts=True, premises=0)
-            yield self.attempt(doubting), "follows only from an earlier step that is not proved"
-        if self.has_premises(self.richest, doubts=True):
-            doubting = replace(lens, doubts=True, premises=1)
-            yield self.attempt(doubting), "follows only from an earlier equation that is not proved"
+        question, lens, problem = self.question, self.richest.lens, self.richest.problem
+        if problem and problem.has_doubted_definition():
+            yield (
+                self.attempt(replace(lens, doubts=True, premises=0)),
+                "follows only from a step that is not proved",
+            )
+        if problem and any(premise.doubt for premise in problem.relevant_premises(doubts=True)[-1:]):
+            yield (
+                self.attempt(replace(lens, doubts=True, premises=1)),
+                "follows only from a step that is not proved",
+            )
         if question.strict:
             return
-        if self.first.reading and self.is_ambiguous():
+        if self.first.reading and not lens.wide and self.is_ambiguous():
             yield self.attempt(replace(lens, wide=True)), "holds if the operators reach further: add brackets"
-        if "gradient" in kinds:
-            for layout in (layout for layout in LAYOUTS if layout not in question.layouts):
-                yield (
-                    self.attempt(replace(lens, layout=layout)),
-                    "holds in another layout than the document's",
-                )
+        for layout in (
+            other for other in LAYOUTS if other not in question.layouts and "gradient" in self.kinds
+        ):
+            yield self.attempt(replace(lens, layout=layout)), "holds in another layout than the document's"
+        if self.richest.reading and self.richest.comparison[0] is Relation.EQUAL and self.may_drop_constant():
+            loose = [
+                (Relation.UP_TO_CONSTANT, found) for found in question.variables(self.first.sides[0])[:1]
+            ]
+            yield (
+                self.decider.decided(question, self.richest, loose),
+                r"holds up to a constant: add $+ \text{const}$",
+            )
+
+    def may_drop_constant(self) -> bool:
+        """Whether a "+ C" changes from line to line, or a log density leaves out its normalising constant."""
+        question = self.question
+        if any(question.is_constant(n) for side in self.first.sides for n in side.nodes if n.kind == "name"):
+            return True
         head = question.head.readings.get(False)
-        has_constant = any(
-            question.is_constant(n) for side in self.first.sides for n in side.nodes if n.kind == "name"
-        )
-        is_logarithm = (
+        left, right = self.richest.problem.roots if self.richest.problem else self.first.sides
+        is_log_density = (
             head is not None and "log" in head.kinds and bool(head.kinds & {"prob", "call", "normal"})
         )
-        if (
-            (is_logarithm or has_constant)
-            and self.richest.comparison[0] is Relation.EQUAL
-            and self.richest.reading
-        ):
-            loose = [
-                (Relation.UP_TO_CONSTANT, names) for names in question.variables(self.first.sides[0])[:1]
-            ]
-            attempt = self.decider.decided(question, self.richest, loose)
-            if has_constant or _drops_terms(self.richest):
-                yield attempt, r"holds only up to a constant: add $+ \text{const}$"
-
-    def has_doubts(self) -> bool:
-        scope, problem = self.question.scope, self.richest.problem
-        calls = [node.text for side in self.first.sides for node in side.nodes if node.kind == "call"]
-        return "prob" in self.first.sides[0].kinds or any(
-            definition.doubt
-            for name in (*(problem.names if problem else ()), *calls)
-            for definition, _ in scope.latest(scope.knowledge.definitions, name, doubts=True)
-        )
+        return is_log_density and "pi" not in right.kinds and bool(left.kinds & {"pi", "prob", "normal"})
 
     def failure(self) -> Answer:
-        answer = Answer(Verdict.OPEN, attempts=self.attempts)
-        outcomes = {attempt.outcome: attempt.decision for attempt in reversed(self.attempts)}
+        answer = Answer(Verdict.OPEN, attempts=self.failures())
+        decision = self.first.decision
         if answer.is_false:
             answer.message = "does not follow from what was read"
-        elif Outcome.NO_WITNESS in outcomes:
-            answer.message = "no values were found at which every premise holds and every inverse exists"
+        elif decision and decision.outcome is Outcome.NO_WITNESS:
+            answer.message = decision.reason
         else:
-            gave_up = outcomes.get(Outcome.GAVE_UP)
             answer.verdict, answer.message = (
                 Verdict.SKIPPED,
-                gave_up.reason if gave_up else str(self.first.failure),
+                decision.reason if decision else str(self.first.failure),
             )
         return answer
-
-
-def _drops_terms(attempt: Attempt) -> bool:
-    """Whether the right side leaves out a normalising constant, rather than getting one wrong."""
-    left, right = attempt.problem.roots if attempt.problem else attempt.sides
-    return "pi" not in right.kinds and bool(left.kinds & {"pi", "prob", "normal"})

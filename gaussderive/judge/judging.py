@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from gaussderive.algebra.claims import Outcome
 from gaussderive.judge import ledger
+from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Decider, read
 from gaussderive.judge.heads import head_of
-from gaussderive.judge.inquiry import Answer, inquire
+from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.ledger import Link
 from gaussderive.judge.question import LAYOUTS, Question
 from gaussderive.judge.roles import Roles

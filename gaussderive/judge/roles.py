@@ -5,9 +5,9 @@ from collections.abc import Callable
 from gaussderive.algebra.terms import Op
 from gaussderive.gaussian.tidy import unnamed
 from gaussderive.judge import ledger
+from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, read
 from gaussderive.judge.heads import Head, head_of, moment_of
-from gaussderive.judge.inquiry import Answer
 from gaussderive.judge.ledger import Link
 from gaussderive.judge.matching import matched
 from gaussderive.judge.question import Question, is_law
@@ -84,7 +84,7 @@ class Roles:
         ) and not self.definition_of(name)  # fmt: skip
 
     def is_far(self, entry: Entry) -> bool:
-        return entry.statement.where.section != self.scope.where.section
+        return not self.scope.is_near(entry.statement)
 
     def beneath(self, side: Node) -> Problem:
         return Problem([side], self.scope, Lens())
@@ -95,7 +95,12 @@ class Roles:
         model = read(self.question, Lens(customs=True), (prob,))
         is_determined = model.reading is not None and unnamed(model.reading.terms[0]).op is Op.DENSITY
         entries = list(model.problem.used) if model.problem else []
-        if is_determined and model.problem:
+        own = self.scope.latest(self.knowledge.laws, prob.args[0].text)
+        if (
+            is_determined
+            and model.problem
+            and (self.answer.holds or not own or not all(change for _, change in own))
+        ):
             if self.answer.holds:
                 return self.answer
             if self.names_moments(prob, law):
@@ -106,13 +111,14 @@ class Roles:
             if not is_new or (self.question.strict and not self.is_stipulated):
                 ledger.state_law(self.link, prob, law, self.scope, as_model=False, doubt=self.link.place)
                 return self.answer
-        has_law = any(
-            law.part == "law"
-            for name in prob.args[0].names
-            for law, _ in self.scope.latest(self.knowledge.laws, name)
-            if law.family in ("", prob.text)
+        laws = [
+            law for law, change in own if not change and law.part == "law" and law.family in ("", prob.text)
+        ]
+        # A second law for a variable, under other conditions, is a consequence of the model and no part of it.
+        is_foreign_condition = not set(prob.args[-1].names) <= set(self.beneath(law).names)
+        is_posterior = any(
+            not _is_law_of(old, prob) and (is_foreign_condition or not self.is_far(old)) for old in laws[:1]
         )
-        is_posterior = has_law and not set(prob.args[-1].names) <= set(self.beneath(law).names)
         shapes = read(self.question, Lens(unfold=not is_determined), (prob, law))
         ledger.state_law(self.link, prob, law, self.scope, as_model=not is_posterior)
         return Answer(Verdict.GIVEN, "states a distribution", attempts=[shapes] if shapes.failure else [])

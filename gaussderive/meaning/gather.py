@@ -33,8 +33,8 @@ class Lens:
     layout: str = "denominator"
     few_random: bool = False  # only what is said to be random is
     any_density: bool = False  # densities are unknown functions
-    local: bool = False  # shapes stated in other sections do not count
-    unguided: bool = False  # nor does the use of a letter elsewhere
+    local: bool = False  # what was said far from here does not count
+    unguided: bool = False  # nor do stated shapes, or the use of a letter elsewhere
     size_letters: bool = False  # an unexplained n or d is the one size that has no name
     entries: frozenset[str] = frozenset()  # the arrays whose entries or rows the indexed letters are
     by_columns: bool = False  # x_i is a column of X, not a row
@@ -101,6 +101,7 @@ class Problem:
         self._calling: set[str] = set()
         self._law_seen: set[str] = set()
         self._window = _window(name for root in roots for name in root.names)
+        self._written = roots
         self.roots = [self.expand(root) for root in roots]
         # Differentiating by a defined name treats it as the variable, not as its formula.
         self._frozen = {name for root in self.roots for node in root.nodes for name in _variable_of(node)}
@@ -110,7 +111,7 @@ class Problem:
         for name in list(self.names) if lens.unfold and not self.is_probabilistic else ():
             # A covariance has its variable's shape, and is positive definite by its place in a law.
             for law, change in islice(scope.latest(scope.knowledge.spreads, name), 1):
-                if law.statement.where.section == scope.where.section or not lens.local:
+                if scope.is_near(law.statement) or not lens.local:
                     self._add_law(names.reindexed(law.variable.names[0], change))
         while self.is_probabilistic and (
             waiting := [name for name in self.names if name not in self._law_seen]
@@ -215,7 +216,9 @@ class Problem:
             if definition.name == name:
                 return definition, {}
         for definition, change in self.scope.latest(self.scope.knowledge.definitions, name, self.lens.doubts):
-            if change and self.lens.as_written:
+            if (change and self.lens.as_written) or (
+                self.lens.local and not self.scope.is_near(definition.statement)
+            ):
                 continue
             if definition.opaque and not change:
                 self.hidden[name] = definition.written.names
@@ -277,33 +280,52 @@ class Problem:
         laws = self.scope.latest(self.scope.knowledge.laws, definition.name)
         return any(law.part == "law" and law.since >= definition.since for law, _ in laws)
 
-    def _add_premises(self) -> None:
-        if not self.lens.premises:
-            return
-        shelf = self.scope.knowledge.premises
-        found: dict[Premise, None] = {}
-        for name in list(self.names):
-            for premise in islice(shelf.exact(name, self.scope.where.position), MAX_PREMISES):
+    def relevant_premises(self, doubts: bool) -> list[Premise]:
+        """The equations that are mostly in this problem's symbols, the latest last."""
+        scope, found = self.scope, dict[Premise, None]()
+        for name in self.names:
+            for premise in islice(scope.knowledge.premises.exact(name, scope.where.position), MAX_PREMISES):
                 mentioned = {*premise.other.names, *premise.written.names}
                 is_about_these = 2 * len(mentioned & self.names.keys()) > len(mentioned)
-                is_recent = not premise.doubt or self.scope.where.position - premise.since < RECENT
-                if is_about_these and is_recent and self.scope.holds(premise, mentioned, self.lens.doubts):
+                is_recent = not premise.doubt or scope.where.position - premise.since < RECENT
+                if is_about_these and is_recent and scope.holds(premise, mentioned, doubts):
                     found[premise] = None
-        for premise in sorted(found, key=lambda entry: (entry.since, entry.sign))[-self.lens.premises :]:
+        return sorted(found, key=lambda premise: premise.since)
+
+    def has_doubted_definition(self) -> bool:
+        heads = [n for root in self._written for n in root.nodes if n.kind in ("call", "prob")]
+        mentioned = [*self.names, *(n.text if n.kind == "call" else density_name(n) for n in heads)]
+        shelf = self.scope.knowledge.definitions
+        return any(entry.doubt for name in mentioned for entry, _ in self.scope.latest(shelf, name, True)[:1])
+
+    def _add_premises(self) -> None:
+        for premise in (
+            self.relevant_premises(self.lens.doubts)[-self.lens.premises :] if self.lens.premises else ()
+        ):
             self.used[premise] = None
             left, right = map(self.expand, premise.sides(self.lens.mended))
             self.premises.append((left, right))
             self._visit(left)
             self._visit(right)
 
+    def _laws_of(self, name: str) -> list[tuple[StatedLaw, Change]]:
+        """Those stated of this very name come first. A noise's law is often stated without its time index."""
+        scope, shelf = self.scope, self.scope.knowledge.laws
+        found = sorted(scope.latest(shelf, name), key=lambda pair: bool(pair[1]))
+        is_timed = any(index.letter in scope.knowledge.dialect.indices for index in names.indices(name))
+        if not found and is_timed and "noise" in scope.describe(names.stem(name)).said:
+            return [pair for pair in scope.latest(shelf, names.stem(name)) if pair[0].variable.kind == "name"]
+        return found
+
     def _add_law(self, name: str) -> None:
         self._law_seen.add(name)
         stated: dict[str, list[tuple[StatedLaw, Node, dict[str, Node]]]] = {}
-        for law, change in self.scope.latest(self.scope.knowledge.laws, name):
+        for law, change in self._laws_of(name):
             parts = law.moments(self.lens.mended)
             is_pair = law.variable.kind == "list"
             if self._generalises(name, law.variable.over("list", *parts.values()), change):
                 variable = reindexed(law.variable, change)
+                variable = variable.renamed(name) if variable.kind == "name" else variable
                 moved = {part: reindexed(node, change) for part, node in parts.items()}
                 moved["given"] = reindexed(variable.over("list", *law.given), change)
                 stated.setdefault(variable.key if is_pair else law.family, []).append((law, variable, moved))
@@ -314,6 +336,7 @@ class Problem:
             ):
                 continue
             same = [(law, parts) for law, other, parts in laws if other.key == variable.key]
+            same = same[:1] if latest.part == "law" else same
             parts = {part: self.expand(node) for _, moved in reversed(same) for part, node in moved.items()}
             self.used.update(dict.fromkeys(law for law, _ in same))
             gaussian = (

@@ -18,6 +18,7 @@ from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node
 
 MEMORY = 24  # how many of the things said of one name are looked at, so that a long book takes linear time
+NEAR = 10  # paragraphs
 TRAILING = 6  # positions within which words after a formula still describe it
 Change = Mapping[str, names.Index]  # of index letters
 Mended = Mapping[Side, Node]
@@ -205,6 +206,11 @@ class Scope:
             self.rebound_at(name) > max(entry.since, said.position + entry.sign + 1) for name in mentioned
         )
 
+    def is_near(self, statement: Statement) -> bool:
+        """Whether a reader would still have it in mind."""
+        said = statement.where
+        return said.section == self.where.section and self.where.paragraph - said.paragraph <= NEAR
+
     def rebound_at(self, name: str) -> int:
         return next(self.knowledge.rebindings.exact(name, self.where.position), -1)
 
@@ -244,7 +250,7 @@ class Scope:
         if stated and stated.statement.where.section == here.section:
             far = [t for t in traits if t.statement.where.section != here.section]
             traits = [t for t in traits if t not in far or not self._starts_afresh(stated, far)]
-        is_near = bool(stated and stated in traits and stated.statement.where.section == here.section)
+        is_near = bool(stated and stated in traits and self.is_near(stated.statement))
         # A quoted lemma may borrow a letter, and nothing says where it gives it back.
         is_near = (
             is_near

@@ -45,6 +45,7 @@ class Randomness:
         self.facts: dict[Fact, None] = {}
         self.assumptions: dict[str, None] = {}
         self.could_be_independent = False  # a cross-covariance stayed unknown
+        self.is_guessed = False  # a symbol was taken to be random for want of a reason not to
         self.stated: dict[Law, Moments] = {}
         self._models: dict[tuple[str, bool], Model | None] = {}
         self._name_of: dict[Term, str] = {}
@@ -80,7 +81,9 @@ class Randomness:
             described, term = self.scope.describe(name).said, self.builder.name(name)
             if name in with_law or name not in inside or term.op not in (Op.SYMBOL, Op.APPLY):
                 continue
-            if described & {"random", "noise", "gaussian"} or (name in conditions and term.cols == ONE):
+            if described & {"random", "noise", "gaussian"} or (
+                name in conditions - parameters.keys() and term.cols == ONE
+            ):
                 said[name] = True
             elif not (
                 name in outside
@@ -94,6 +97,7 @@ class Randomness:
         # An author who states normal laws states them for all that is random.
         is_all_said = self.problem.lens.few_random or any(law.gaussian for law in laws)
         chosen = [name for name, sure in said.items() if sure or not is_all_said]
+        self.is_guessed = not all(said[name] for name in chosen)
         if not chosen and not with_law:
             free = [
                 n

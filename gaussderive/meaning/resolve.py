@@ -19,7 +19,7 @@ from gaussderive.meaning.entries import ONES
 from gaussderive.meaning.operators import Products
 from gaussderive.meaning.statements import Side
 from gaussderive.syntax import names
-from gaussderive.syntax.tree import Node, Unreadable, product
+from gaussderive.syntax.tree import Node, Unreadable, product, spanning
 
 _IDENTITIES = ("I", r"\mathbb{I}", r"\mathrm{Id}", r"\mathbb{1}")
 _ZEROS = (r"\mathbb{O}", r"\mathbb{0}")
@@ -99,23 +99,7 @@ class _Resolver(Products):
         return tree
 
     def sum(self, tree: Node) -> Node:
-        terms = [self.resolve(term) for term in tree.args]
-        # An index cannot occur outside its sum, so a sum reaches over the later terms that use it.
-        for at, term in enumerate(terms):
-            last = _last_factor(term)
-            if last.kind != "bigsum":
-                continue
-            reach = max(
-                (k for k in range(at, len(terms)) if uses_freely(terms[k], last.args[1].text)), default=at
-            )
-            if reach > at:
-                body = Node(
-                    "sum", [last.args[0], *terms[at + 1 : reach + 1]], last.args[0].start, terms[reach].end
-                )
-                longer = Node("bigsum", [body, *last.args[1:]], last.start, body.end)
-                terms[at : reach + 1] = [term.rewritten({last: longer}.get)]
-                break
-        return tree.with_args(terms) if len(terms) > 1 else terms[0]
+        return _with_reach(tree.with_args([self.resolve(term) for term in tree.args]))
 
     def bracket(self, tree: Node) -> Node:
         opener, *separators = tree.text.split()
@@ -213,6 +197,22 @@ class _Resolver(Products):
 
 def _is_column_name(item: Node) -> bool:
     return item.kind == "dots" or (item.kind == "name" and not names.is_capital(item.text) and not item.bold)
+
+
+def _with_reach(total: Node) -> Node:
+    """An index cannot occur outside its sum, so a sum reaches over the later terms that use it."""
+    terms = list(total.args)
+    for at, term in enumerate(terms):
+        last = _last_factor(term)
+        if last.kind == "bigsum":
+            reach = max(
+                (k for k in range(at, len(terms)) if uses_freely(terms[k], last.args[1].text)), default=at
+            )
+            if reach > at:
+                body = _with_reach(spanning("sum", [last.args[0], *terms[at + 1 : reach + 1]]))
+                longer = Node("bigsum", [body, *last.args[1:]], last.start, body.end)
+                terms[at : reach + 1] = [term.rewritten({last: longer}.get)]
+    return total.with_args(terms) if len(terms) > 1 else terms[0]
 
 
 def _last_factor(term: Node) -> Node:

@@ -103,7 +103,6 @@ class Shapes:
         self.of_name: dict[str, Shape] = {}
         self.of_node: dict[Node, Shape] = {}
         self.inferred: list[str] = []  # the symbols with no stated shape and no definition
-        self.uses_far = False  # a shape was stated in another section, or of a relative
         self._leaves: list[tuple[str, bool, Shape]] = []  # symbols and calls, and whether each is a capital
         self._waiting: list[_Waiting] = []
         self._units: dict[str, Shape] = {}
@@ -176,12 +175,11 @@ class Shapes:
         return shape
 
     def _declared(self, name: str) -> Shape:
-        described, dims = self.scope.describe(name), self.dims
+        described, dims, lens = self.scope.describe(name), self.dims, self.problem.lens
         said, is_capital = described.said, names.is_capital(name)
         if name in self.problem.binders:
             return self.scalar
-        if described.extent and (described.is_near or not self.problem.lens.local):
-            self.uses_far |= not described.is_near
+        if described.extent and (described.is_near or not lens.local) and not lens.unguided:
             rows, cols = described.extent
             is_square = "vector" not in said and ("matrix" in said or bool(said & SQUARE_TRAITS))
             shape = Shape(dims.stated(rows), dims.stated(cols or (rows if is_square else Size.of(1))))

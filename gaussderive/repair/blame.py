@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from itertools import islice
 
 from gaussderive.algebra.claims import Relation
+from gaussderive.judge.answer import Answer
 from gaussderive.judge.heads import head_of
-from gaussderive.judge.inquiry import Answer, inquire
+from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.judging import Judgement
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import Lens
 from gaussderive.meaning.knowledge import Entry
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
-from gaussderive.repair.evidence import is_evidence, is_tautology, rival_facts
+from gaussderive.repair.evidence import could_be_slip, is_evidence, is_tautology, rival_facts
 from gaussderive.repair.search import Mend, Searcher
+from gaussderive.repair.values import MOMENTS
 from gaussderive.results import Verdict
 from gaussderive.syntax.tree import Node
 
@@ -37,6 +39,7 @@ class Blame:
         self.accusations: dict[Judgement, Accusation] = {}
         self.hints: dict[Judgement, tuple[list[str], Mend | None]] = {}
         self.clashes: dict[tuple[object, ...], Judgement] = {}
+        self.searched: set[Entry] = set()
         self.of_sign = {(j.link.statement, j.link.at): j for j in judgements}
         self.following = {j.before: j for j in judgements if j.before}
         self.starting = {j.link.left: j for j in judgements if j.before}
@@ -118,6 +121,9 @@ class Blame:
 
     def investigate(self, at: int, judgement: Judgement, answer: Answer) -> None:
         strict, hint = judgement.question.strict, None
+        if not strict and not could_be_slip(answer) and not self.is_stated_clash(answer):
+            self.hints[judgement] = rival_facts(answer), None
+            return None
         facts = [] if strict else rival_facts(answer)
         for question, failure in self.askings(judgement, answer):
             mend, first = self.best(question, failure, question.right)
@@ -152,25 +158,12 @@ class Blame:
         return judgement.question.strict and is_claim and is_exact and first in answer.refutations
 
     def is_stated_clash(self, answer: Answer) -> bool:
-        """A clash between sizes that this section states, which no other reading avoids."""
         first = answer.attempts[0]
-        if not (answer.clash and answer.clash.between_stated and first.problem):
+        if not (answer.clash and first.is_firm_clash):
             return False
-        scope, parts = first.problem.scope, [node for node, _ in answer.clash.parts]
-        is_own = all(
-            any(
-                node.start >= side.start and node.end <= side.end and set(node.names) <= set(side.names)
-                for side in first.sides
-            )
-            for node in parts
-        )
-        is_near = all(entry.statement.where.section == scope.where.section for entry in first.problem.used)
-        is_stated = all(
-            scope.describe(name).is_near or not scope.describe(name).extent for name in first.problem.names
-        )
+        # A scalar often stands for that multiple of the identity, and layouts of derivatives differ.
         has_scalar = any(shown == r"1 \times 1" for _, shown in answer.clash.parts)
-        is_avoided = any(attempt.reading for attempt in answer.attempts if attempt.lens.unfold)
-        return is_own and is_near and is_stated and not has_scalar and not is_avoided
+        return not has_scalar and not any(side.kinds & {"gradient", "kron", "vec"} for side in first.sides)
 
     def is_supported(self, judgement: Judgement) -> bool:
         """Whether there is reason to trust the left side over the right."""
@@ -199,12 +192,15 @@ class Blame:
             holder = self.of_sign[entry.statement, entry.sign]
             users = self.users(at, entry)
             failing = [j for j in users if j.answer.is_false and j is not judgement]
-            if not failing and (own or any(j.answer.holds for j in users)):
+            is_fixed = any(side.bare.kind in MOMENTS for side in failure.attempts[0].sides)
+            if not failing and (own or not is_fixed):
                 continue
+            if sum(j.answer.holds for j in users) > len(failing) + is_fixed or entry in self.searched:
+                continue
+            self.searched.add(entry)
             mend, _ = self.best(question, failure, entry.side)
-            if mend and self.gain(mend, users) > (
-                self.gain(own, [judgement, *filter(None, [self.following.get(judgement)])]) if own else 0
-            ):
+            rival = self.gain(own, [judgement, *filter(None, [self.following.get(judgement)])]) if own else 0
+            if mend and self.gain(mend, users) > max(rival, 0 if is_fixed else 1):
                 self.accuse(holder, Accusation(judgement, failure, mend, True))
                 self.excuse(judgement, holder)
                 return True
@@ -250,7 +246,7 @@ class Blame:
     def ill_shaped_given(self, at: int, judgement: Judgement) -> None:
         """A definition cannot be false, so its repair must come from a later step that uses it."""
         side, answer = judgement.link.right, judgement.answer
-        if not self.is_own_clash(judgement) or self.culprit(judgement.question, answer):
+        if not answer.attempts[0].is_own_clash or self.culprit(judgement.question, answer):
             return
         witnesses = (
             later
@@ -258,21 +254,12 @@ class Blame:
             if later.answer.verdict is not Verdict.GIVEN and later.answer.is_false
             if any(entry.side is side for entry in self.entries(later.answer))
         )
-        for later in islice(witnesses, 2):
+        for later in islice(witnesses, 2 if answer.clash and answer.clash.between_stated else 0):
             if mend := self.best(later.question, later.answer, side)[0]:
                 self.accuse(judgement, Accusation(later, answer, mend, True))
                 return
         if self.is_stated_clash(answer) or judgement.question.strict:
             self.accuse(judgement, Accusation(judgement, answer))
-
-    def is_own_clash(self, judgement: Judgement) -> bool:
-        clash, nodes = (
-            judgement.answer.clash,
-            {n for side in judgement.answer.attempts[0].sides for n in side.nodes},
-        )
-        return clash is not None and any(
-            part in nodes or (part.args[-1:] and part.args[-1] in nodes) for part, _ in clash.parts
-        )
 
     def accuse(self, judgement: Judgement, accusation: Accusation) -> None:
         if clash := accusation.failure.clash:

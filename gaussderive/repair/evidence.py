@@ -7,8 +7,8 @@ from gaussderive.algebra.claims import Equal, Fact, Has, Property
 from gaussderive.algebra.latex import describe
 from gaussderive.algebra.screening import Screen
 from gaussderive.algebra.terms import Op
+from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt
-from gaussderive.judge.inquiry import Answer
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import Lens
 from gaussderive.meaning.survey import Survey
@@ -34,45 +34,52 @@ def is_tautology(question: Question, mend: Mend) -> bool:
     return _symbols(left) + _symbols(right) <= SHORT and _flat(left) == _flat(right)
 
 
-def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) -> bool:
-    attempt, edit = answer.attempts[0], mend.edit
-    proof = mend.answer.proof
-    if proof is None or proof.problem is None or attempt.problem is None:
+def could_be_slip(answer: Answer) -> bool:
+    """Whether any edit could be evidence. An equation that is short, or of a premise's form, has none."""
+    attempt = answer.attempts[0]
+    if attempt.problem is None or _is_recurrence(*attempt.sides):
         return False
-    before, after = attempt.sides, question.sides(proof.lens)
+    if any(side.bare.kind in MOMENTS for side in attempt.sides) and attempt.problem.laws:
+        return True
+    kinds = attempt.sides[0].kinds | attempt.sides[1].kinds
+    if "prob" in kinds and attempt.reading and not attempt.reading.builder.probability.is_evaluated:
+        return False  # independence would explain any change of an unknown density
+    size = sum(map(_symbols, attempt.sides))
+    if any(side.bare.kind in ("identity", "zero", "number") for side in attempt.sides):
+        return (
+            size >= 2 * SHORT
+            or any(other.lens.premises for other in answer.refutations)
+            or "gradient" in kinds
+        )
+    return size >= (3 if attempt.problem.used else 4)
+
+
+def _is_recurrence(left: Node, right: Node) -> bool:
+    """An assignment, a fixed point or an eigenvector."""
+    return any(
+        one.bare.kind == "name" and one.bare.text in other.names
+        for one, other in ((left, right), (right, left))
+    )
+
+
+def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) -> bool:
+    attempt, edit, proof = answer.attempts[0], mend.edit, mend.answer.proof
+    if proof is None or proof.problem is None or proof.reading is None or attempt.problem is None:
+        return False
+    before = attempt.sides
+    if not could_be_slip(answer) or _is_recurrence(*question.sides(proof.lens)):
+        return False
+    if edit.kind == "value":
+        return _speaks_of_model(attempt, proof)
     is_fixed = any(
         is_fixed_by_model(proof, side) for side in proof.sides if side.bare.kind in MOMENTS | {"log"}
     )
-    if any(
-        one.bare.kind == "name" and one.bare.text in other.names
-        for one, other in (before, before[::-1], after)
-    ):
-        return False  # an assignment, a fixed point or an eigenvector
-    if edit.kind == "value":
-        return _speaks_of_model(attempt, proof)
-    if (
-        proof.reading
-        and not proof.reading.builder.probability.is_evaluated
-        and "prob" in before[0].kinds | before[1].kinds
-    ):
-        return False  # independence would explain any change of an unknown density
-    size = sum(map(_symbols, before))
-    is_free = not any(name in attempt.problem.definitions for side in before for name in side.names)
-    if not is_fixed and (is_tautology(question, mend) or size < (4 if is_free else 3)):
+    if "prob" in before[0].kinds | before[1].kinds and not proof.reading.builder.probability.is_evaluated:
         return False
-    if (
-        is_fixed
-        and edit.kind == "rename"
-        and edit.old
-        not in attempt.problem.beneath(
-            *(n for e in proof.problem.laws for n in (e.variable, *e.parts.values())),
-            *proof.problem.definitions.values(),
-        )
-    ):
-        is_fixed = names.letter(edit.old) == names.letter(edit.new)  # a letter from outside the model
-    is_constraint = any(side.bare.kind in ("identity", "zero", "number") for side in before)
-    if is_constraint and not is_fixed and size < 2 * SHORT and not proof.lens.premises:
+    if not is_fixed and (is_tautology(question, mend) or sum(map(_symbols, before)) < 3):
         return False
+    if is_fixed and edit.kind == "rename" and edit.old not in proof.problem.names:
+        is_fixed = names.letter(edit.old) == names.letter(edit.new)  # else a letter from outside the model
     if is_fixed or mend.side not in (question.left, question.right):
         return is_fixed or edit.kind in ("sign", "transpose", "script", "order", "number")
     at = int(mend.side is question.right)

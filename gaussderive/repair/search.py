@@ -8,8 +8,9 @@ from functools import cache
 from itertools import chain, islice, takewhile
 
 from gaussderive import results
+from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import read
-from gaussderive.judge.inquiry import Answer, inquire
+from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import Lens, density_name
 from gaussderive.meaning.knowledge import Mended, Scope
@@ -163,7 +164,7 @@ class Searcher:
                     yield from model_value(model, tree, editor.spell, editor.mark)
 
     def mends(self, question: Question, answer: Answer, side: Side, mended: Mended) -> Iterator[Mend]:
-        sieves = [Sieve(question, attempt, side) for attempt in telling_attempts(answer)]
+        sieves = [Sieve(question, attempt, side) for attempt in telling_attempts(answer, question.strict)]
         if not sieves or side.tree is None or side.spoken:
             return
         edits = islice(self.edits(question, side, sieves), MAX_EDITS)

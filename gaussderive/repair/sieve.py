@@ -7,12 +7,12 @@ from typing import NamedTuple
 from gaussderive.algebra.claims import Relation
 from gaussderive.algebra.screening import Screen
 from gaussderive.algebra.terms import ShapeError
+from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, posed, read
-from gaussderive.judge.inquiry import Answer
+from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import RECENT
 from gaussderive.meaning.knowledge import Premise
-from gaussderive.meaning.shapes import Clash
 from gaussderive.meaning.statements import Side
 from gaussderive.syntax.tree import Node, Unreadable
 
@@ -31,25 +31,25 @@ class Gap(NamedTuple):
         return max(len(self.extra), len(self.missing))
 
 
-def telling_attempts(answer: Answer) -> list[Attempt]:
+def telling_attempts(answer: Answer, strict: bool) -> list[Attempt]:
     """The failed readings to screen in: the plainest that has the customs, and the best informed."""
     first = answer.attempts[0]
+    if first.reading is None:
+        return [
+            replace(first, lens=replace(first.lens, customs=not strict, few_random=few))
+            for few in (False, True)
+        ][: 1 + any(side.kinds & {"E", "cov"} for side in first.sides)]
     whole = [
         attempt
-        for attempt in answer.attempts
-        if (attempt in answer.refutations or isinstance(attempt.failure, Clash))
-        and [side.key for side in attempt.sides] == [side.key for side in first.sides]
+        for attempt in answer.refutations
+        if [side.key for side in attempt.sides] == [side.key for side in first.sides]
         and (attempt.lens.layout, attempt.lens.any_density) == (first.lens.layout, False)
+        and not _rests_on_old_premises(attempt)
     ]
-    whole = [attempt for attempt in whole if not _rests_on_old_premises(attempt)]
     informed = [attempt for attempt in whole if attempt.lens.customs] or whole
     distinct = {(a.claim, tuple(a.facts)): a for a in reversed(informed) if a.claim}
     refuted = list(distinct.values())[::-1]
-    return list(
-        dict.fromkeys(
-            informed[:1] + [a for a in informed if a.lens.few_random][:1] + refuted[:1] + refuted[-2:]
-        )
-    )
+    return list(dict.fromkeys(refuted[:1] + refuted[-2:]))
 
 
 def _rests_on_old_premises(attempt: Attempt) -> bool:
@@ -115,4 +115,10 @@ class Sieve:
             claim = posed(fresh.reading, lhs, rhs, self.question.comparisons(*fresh.sides)[0])
         except Unreadable:
             return False
-        return bool(Screen(fresh.reading.facts(lens.customs)).agrees(claim))
+        if Screen(fresh.reading.facts(lens.customs)).agrees(claim):
+            return True
+        # The shapes fit at last, and the step may rest on an equation before it.
+        is_solving = self.attempt.reading is None and bool(
+            fresh.reading.problem.relevant_premises(doubts=False)
+        )
+        return is_solving and inquire(self.question, fresh.lens.mended).holds
