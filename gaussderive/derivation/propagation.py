@@ -80,7 +80,9 @@ class Propagation(Beliefs):
             return
         node = self.network.shortened(book, variable, self._pending.pop(variable))
         weights, others = node.mean.weights, self._needed()
-        given = self.network.context(*self.context(*weights), as_term(node.mean), node.noise)
+        given = self.network.context(
+            *self.context(*weights), *weights.values(), node.mean.constant, node.noise
+        )
         mean = plus(
             *(times(weight, self.mean(parent)) for parent, weight in weights.items()), node.mean.constant
         )

@@ -5,9 +5,11 @@ from brute_force import Simulation, evaluate
 from numpy.testing import assert_allclose
 from random_models import random_problem, random_query
 
+from gaussderive import check_text
 from gaussderive.algebra import terms
 from gaussderive.derivation.answers import Answers, Event
 from gaussderive.errors import InputError
+from gaussderive.report.derivation_formats import render
 
 
 @pytest.mark.parametrize("method", [None, "substitution", "precision", "joseph"])
@@ -28,3 +30,15 @@ def test_a_random_network_agrees_with_brute_force(seed, method):
     [section] = answers.finish().sections
     for found, value in zip(section.results.values(), expected, strict=True):
         assert_allclose(evaluate(found, world), value, atol=1e-8)
+
+
+@pytest.mark.parametrize("seed", [*range(20), 50, 57])
+def test_every_step_for_a_random_network_passes_the_strict_check(seed):
+    """The checker works each cited law out afresh from the model, conditions included."""
+    rng = random.Random(seed)
+    problem, variables = random_problem(rng, rng.randint(2, 4))
+    answers = Answers(problem, None)
+    answers.distribution(Event(*random_query(rng, variables)))
+
+    steps = check_text(render(answers.finish(), "markdown"), strict=True).steps
+    assert {step.verdict for step in steps} <= {"proved", "given"}
