@@ -1,0 +1,1 @@
+"""Explained, proved derivations from a linear-Gaussian model."""

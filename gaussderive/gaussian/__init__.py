@@ -1,0 +1,1 @@
+"""Moments, conditionals and integrals of linear-Gaussian models, as terms."""

@@ -63,7 +63,11 @@ class World:
             for upto in ("tm1", "N"):
                 names = f"s_hat_{at}_given_{upto}", f"P_{at}_given_{upto}"
                 values |= zip(names, self.moments(times[at], times[upto]), strict=True)
-        return function(**{name: values[name] for name in inspect.signature(function).parameters})
+        return called(function, values)
+
+
+def called(function, values):
+    return function(**{name: values[name] for name in inspect.signature(function).parameters})
 
 
 def functions(derivation):
@@ -134,6 +138,37 @@ def test_two_sensors_are_as_good_as_one_that_stacks_them(method):
 
     found = two(H=H[:2], R=R[:2, :2], z_t=z[:2], L=H[2:], V=R[2:, 2:], y_t=z[2:], **shared)
     assert_same(found, one(H=H, R=apart, z_t=z, **shared))
+
+
+def test_a_second_lag_is_as_good_as_a_state_that_stacks_both():
+    two = functions(derived("$$s_t = F s_{t-1} + B s_{t-2} + w_t$$ " + SENSOR + NOISES, BOTH))
+    one = functions(derived("$$s_t = F s_{t-1} + w_t$$ " + SENSOR + NOISES, BOTH))
+    rng = np.random.default_rng(2)
+    F, B, H, z, mean, later = (rng.normal(size=x) for x in [(n, n), (n, n), (m, n), (m, 1), (4, 1), (4, 1)])
+    Q, R, P, V = (root @ root.T for root in (rng.normal(size=(size, size)) for size in (n, m, 4, 4)))
+    zero = np.zeros((n, n))
+    plain = {"F": F, "B": B, "H": H, "Q": Q, "R": R, "z_t": z}
+    whole = plain | {"F": np.block([[F, B], [np.eye(n), zero]]), "Q": np.block([[Q, zero], [zero, zero]])}
+    whole["H"] = np.hstack([H, 0 * H])
+    for (new, old, upto), (first, second) in {
+        ("tm1", "tm2", "tm1"): (mean, P),
+        ("t", "tm1", "N"): (later, V),
+    }.items():
+        whole |= {f"s_hat_{new}_given_{upto}": first, f"P_{new}_given_{upto}": second}
+        for a, rows in ((new, slice(n)), (old, slice(n, None))):
+            plain[f"s_hat_{a}_given_{upto}"] = first[rows]
+            for b, cols in ((new, slice(n)), (old, slice(n, None))):
+                plain[f"P_s_{a}_s_{b}_given_{upto}"] = second[rows, cols]
+
+    for step in ("filter_step", "smoother_step"):
+        assert_same(called(two[step], plain), called(one[step], whole))
+
+
+def test_an_unknown_constant_is_part_of_the_state():
+    text = r"Let $\theta \sim N(0, V)$ and $p(y_k | \theta) = N(y_k | H_k \theta, R)$."
+    derivation = render(answer(read_text(text), ["p(theta|y_{1:k})"]), "markdown")
+
+    assert r"P_{k} = P_{k-1} - K_{k} H_{k} P_{k-1}" in derivation
 
 
 def test_the_smoother_has_the_textbook_form():
