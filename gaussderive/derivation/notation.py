@@ -91,6 +91,10 @@ class Names:
         twin._ours = set(self._ours)
         return twin
 
+    def release(self, name: str) -> None:
+        """Let one of the user's names be claimed for the thing that they mean by it."""
+        self._theirs = self._theirs - {_plain(name)}
+
     def letter(self, role: Role) -> str:
         """The first that the user has no use for."""
         return next((x for x in role.letters if _plain(x) not in self._their_letters), role.letters[0])

@@ -42,6 +42,12 @@ def test_a_derivation_from_a_bundled_model_passes_the_strict_check(name, queries
     assert any(step.verdict == "proved" for step in check(path).steps)
 
 
+def test_a_filter_keeps_the_names_of_a_stated_hypothesis():
+    [section] = answer(read_file(str(LIBRARY / "kalman-filter.md")), ["p(x_k|y_{1:k})"]).sections
+
+    assert [result.data for result in section.results.values()] == ["m_{k}", "P_{k}"]
+
+
 def test_the_strict_check_would_catch_a_slip_in_a_derivation():
     derivation = answer(read_file(str(LIBRARY / "conditional-gaussian.md")), ["p(X_b|X_a)"])
     text = render(derivation, "markdown").replace(r"(X_{a} - \mu_{a})", r"(X_{a} + \mu_{a})")
