@@ -130,7 +130,7 @@ class _Search:
 def _plainer(point: Point, cell: Cell) -> Iterator[Callable[[Value], Value]]:
     """Changes that each put a plain number into a cell."""
     if cell.family.is_scalar:
-        yield from (lambda _, x=x: fmpq(x) for x in (2, 1))  # type: ignore[misc]
+        yield from (lambda _, x=x: fmpq(x) for x in (2, 1))
         return
     rows, cols = point.shape(cell.family)
     symmetric = not point.setting.kinds.get(cell.family, frozenset()).isdisjoint(SYMMETRIC_KINDS)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gaussderive.algebra import terms as t
 from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Property
+from gaussderive.algebra.sizes import Size
 from gaussderive.algebra.terms import Op, Term, unnamed
 
 _KEPT_BY_TRANSPOSING = frozenset(Property) - {
@@ -92,13 +93,15 @@ def _plain_property(term: Term, kind: Property) -> Iterator[Fact]:
     inner = unnamed(term.args[0]) if term.args else term
     if term.is_scalar and kind in (Property.SYMMETRIC, Property.DIAGONAL):
         return
-    if term.op is Op.INVERSE:
+    if term.op is Op.MUL and kind in SYMMETRIC_KINDS and _is_multiple_of_identity(term):
+        yield from plain(Has(t.mul(*term.args[:-1]), kind))
+    elif term.op is Op.INVERSE:
         yield from plain(Has(inner, kind))
         if kind not in (Property.POSITIVE_DEFINITE, Property.INVERTIBLE):
             yield from plain(Has(inner, Property.INVERTIBLE))
-    elif term.op is Op.TRANSPOSE and kind in _KEPT_BY_TRANSPOSING:
-        yield from plain(Has(inner, kind))
-    elif term.op is Op.TRANSPOSE and kind is Property.ORTHOGONAL and term.rows == term.cols:
+    elif (term.op is Op.TRANSPOSE and kind in _KEPT_BY_TRANSPOSING) or (
+        term.op is Op.TRANSPOSE and kind is Property.ORTHOGONAL and term.rows == term.cols
+    ):
         yield from plain(Has(inner, kind))
     else:
         if kind in SYMMETRIC_KINDS and is_evenly_split(term):
@@ -111,16 +114,16 @@ def _plain_property(term: Term, kind: Property) -> Iterator[Fact]:
             yield Has(term, kind)
 
 
+def _is_multiple_of_identity(product: Term) -> bool:
+    return product.args[-1].op is Op.IDENTITY and all(factor.is_scalar for factor in product.args[:-1])
+
+
 def _plain_equation(lhs: Term, rhs: Term) -> Iterator[Fact]:
     if lhs is rhs:
         return
     if stated := _as_property(lhs, rhs) or _as_property(rhs, lhs):
         yield from plain(stated)
-    elif (
-        lhs.op is Op.BLOCK is rhs.op
-        and [x.shape for x in lhs.args] == [x.shape for x in rhs.args]
-        and (lhs.data == rhs.data)
-    ):
+    elif lhs.op is Op.BLOCK is rhs.op and _partition(lhs) == _partition(rhs):
         for left, right in zip(lhs.args, rhs.args, strict=True):
             yield from plain(Equal(left, right))
     else:
@@ -145,9 +148,9 @@ def _as_property(lhs: Term, rhs: Term) -> Has | None:
     elif (lhs.op, args) in ((Op.MUL, [rhs, rhs]), (Op.POWER, [rhs, t.number(2)])):
         found = Has(rhs, Property.IDEMPOTENT)
     # A property of one value of an unknown function would be read as a property of all of them.
-    return (
-        found if found and not found.term.ops & t.mask(Op.APPLY) and found.term.op is not Op.BLOCK else None
-    )
+    if found is None or found.term.op is Op.BLOCK or found.term.ops & t.mask(Op.APPLY):
+        return None
+    return found
 
 
 def transposed(term: Term) -> Term:
@@ -161,4 +164,8 @@ def transposed(term: Term) -> Term:
 
 def is_evenly_split(term: Term) -> bool:
     """Whether it is a block matrix whose rows and columns are split alike."""
-    return term.op is Op.BLOCK and [row[0].rows for row in term.grid] == [x.cols for x in term.grid[0]]
+    return term.op is Op.BLOCK and len(set(_partition(term))) == 1
+
+
+def _partition(block: Term) -> tuple[tuple[Size, ...], tuple[Size, ...]]:
+    return tuple(row[0].rows for row in block.grid), tuple(entry.cols for entry in block.grid[0])

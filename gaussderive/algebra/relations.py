@@ -1,6 +1,7 @@
 """Equality up to a constant, and proportion, as plain equations between two values of the variables."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from gaussderive.algebra import terms as t
 from gaussderive.algebra.claims import Claim, Equal, Fact, Has, Relation
@@ -23,7 +24,7 @@ def as_equation(claim: Claim, facts: Sequence[Fact]) -> tuple[Term, Term, Sequen
         for x in kept
         if isinstance(x, Has) and not moved.keys().isdisjoint(x.term.symbols)
     ]
-    lhs_there, rhs_there = t.substitute(lhs, moved), t.substitute(rhs, moved)
+    lhs_there, rhs_there = (_moved(side, tuple(moved.items())) for side in (lhs, rhs))
     if claim.relation is Relation.UP_TO_CONSTANT:
         return t.sub(lhs, lhs_there), t.sub(rhs, rhs_there), kept
     if lhs.is_scalar:
@@ -31,6 +32,11 @@ def as_equation(claim: Claim, facts: Sequence[Fact]) -> tuple[Term, Term, Sequen
     # The only ratio that can fit is the coefficient of the left side's projection on the right.
     along, length = (t.trace(t.mul(t.transpose(rhs_there), side)) for side in (lhs_there, rhs_there))
     return t.mul(length, t.inverse(along), lhs), rhs, kept
+
+
+@lru_cache(maxsize=1024)
+def _moved(side: Term, moves: tuple[tuple[Term, Term], ...]) -> Term:
+    return t.substitute(side, dict(moves))
 
 
 def _primed(variable: Term, taken: set[str]) -> Term:

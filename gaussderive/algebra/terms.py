@@ -50,7 +50,7 @@ class ShapeError(ValueError):
 
 def mask(*ops: Op) -> int:
     """The operations as bits, to be tested against `Term.ops`."""
-    return sum(1 << op.value for op in ops)
+    return sum([1 << op._value_ for op in ops])
 
 
 BINDERS = (Op.SUM, Op.PRODUCT)
@@ -60,7 +60,19 @@ _ARITHMETIC = mask(Op.NUMBER, Op.ADD, Op.MUL, Op.INVERSE, Op.NAMED)
 
 
 class Term:
-    __slots__ = ("__weakref__", "_parts", "args", "cols", "data", "is_scalar", "op", "ops", "rows", "weight")
+    __slots__ = (
+        "__weakref__",
+        "_family",
+        "_parts",
+        "args",
+        "cols",
+        "data",
+        "is_scalar",
+        "op",
+        "ops",
+        "rows",
+        "weight",
+    )
 
     def __init__(self, op: Op, args: tuple["Term", ...], data: Any, rows: Size, cols: Size) -> None:
         self.op, self.args, self.data, self.rows, self.cols = op, args, data, rows, cols
@@ -71,6 +83,7 @@ class Term:
             weight += arg.weight
         self.ops: int = ops  # the mask of every operation in it
         self.weight: int = min(weight, _HEAVIEST)  # how many nodes it has when written out
+        self._family: Term | None = None
         self._parts: tuple[frozenset[Term], frozenset[Size]] | None = None
 
     @property
@@ -285,7 +298,11 @@ def unnamed(term: Term) -> Term:
 
 def family(unknown: Term) -> Term:
     """One symbol for all the values of an unknown function. A symbol is its own family."""
-    return unknown if unknown.op is Op.SYMBOL else symbol(unknown.data, unknown.rows, unknown.cols)
+    if unknown.op is Op.SYMBOL:
+        return unknown
+    if unknown._family is None:
+        unknown._family = symbol(unknown.data, unknown.rows, unknown.cols)
+    return unknown._family
 
 
 def as_number(term: Term) -> Fraction | None:
@@ -346,6 +363,8 @@ def rewrite(root: Term, rule: Callable[[Term], Term], ops: int = -1) -> Term:
 
     Parts that hold none of the operations in the mask `ops` are left alone.
     """
+    if not root.ops & ops:
+        return root
     done: dict[Term, Term] = {}
     for term in subterms(root, within=lambda part: bool(part.ops & ops)):
         if term.ops & ops:
@@ -357,9 +376,9 @@ def rewrite(root: Term, rule: Callable[[Term], Term], ops: int = -1) -> Term:
 def substitute(root: Term, values: Mapping[Term, Term]) -> Term:
     """Replace parts all at once. A name whose body changes no longer names it, and is dropped."""
     done = dict(values)
-    for term in subterms(root):
+    for term in subterms(root, within=lambda part: part not in values):
         if term not in done:
-            args = tuple(done[arg] for arg in term.args)
+            args = tuple([done[arg] for arg in term.args])
             changed = args != term.args
             done[term] = term if not changed else args[0] if term.op is Op.NAMED else with_args(term, args)
     return done[root]

@@ -9,7 +9,16 @@ from gaussderive.algebra import terms as t
 from gaussderive.algebra.claims import Claim, Equal, Has, Property
 from gaussderive.algebra.sizes import Size
 
-SHAPES = {"ABCDPQS": "nn", "HGZ": "mn", "RT": "mm", "XU": "nk", "V": "kn", "xuvz": "n1", "y": "m1", "wb": "k1"}
+SHAPES = {
+    "ABCDPQS": "nn",
+    "HGZ": "mn",
+    "RT": "mm",
+    "XU": "nk",
+    "V": "kn",
+    "xuvz": "n1",
+    "y": "m1",
+    "wb": "k1",
+}
 KINDS = {
     "sym": Property.SYMMETRIC,
     "pd": Property.POSITIVE_DEFINITE,

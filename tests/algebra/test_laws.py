@@ -9,6 +9,7 @@ from gaussderive.algebra.facts import Premises
 from gaussderive.algebra.prover.failures import NoProofError
 from gaussderive.algebra.prover.strategy import prove_equal
 
+# ruff: noqa: E501
 # A claim, then a piece of it and what spoils it.
 LAWS = [
     ("(A+B)**2 == A*A + A*B + B*A + B*B", "B*A", "A*B"),
@@ -39,6 +40,9 @@ LAWS = [
     ("grad(grad(x.T*A*x + (u.T*x)**2, x), x) == A + A.T + 2*u*u.T", "A + A.T", "2*A"),
     ("grad(log(f(a)), a) == grad(f(a), a)/f(a)", "grad(f(a), a)/f(a)", "0"),
     ("grad([[x], [y]].T*[[A*x], [H*x]], x) == (A + A.T)*x + H.T*y", "+ H.T", "- H.T"),
+    ("sym(A); sym(B); A*B == B*A; (A*B).T == A*B", "A*B == B*A;", ""),
+    ("sym(inv(A + B*C)*D); (inv(A + B*C)*D).T == inv(A + B*C)*D", "== inv(A + B*C)*D", "== D*inv(A + B*C)"),
+    ("Prod(a[i], i, 1, j) == a[j]*Prod(a[i], i, 1, j - 1)", "a[j]*", "a[1]*"),
     ("orthogonal(Q); det(Q*A*Q.T)*det(Q)**2 == det(A)", "**2", ""),
     ("U.T*U == I(k); (U*w).T*U*b == w.T*b", "U.T*U == I(k);", ""),
     ("u.T*u == 1; (I(n) - 2*u*u.T)**2 == I(n)", "2*u", "u"),

@@ -1,6 +1,6 @@
 """The values of terms at one choice of sizes and symbols."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 from operator import add
 from typing import NamedTuple
@@ -197,7 +197,7 @@ def _bounded(value: Value) -> Value:
     return value
 
 
-_UNARY = {
+_UNARY: dict[Op, Callable[[Value], Value]] = {
     Op.NAMED: lambda value: value,
     Op.TRANSPOSE: v.transpose,
     Op.INVERSE: v.inverse,

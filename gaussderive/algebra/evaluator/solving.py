@@ -105,7 +105,7 @@ def solve_linear(point: Point, cell: Cell, residuals: Sequence[Term]) -> Point:
         return [entry for term in residuals for entry in v.entries(there.value(term))]
 
     here = residual(start)
-    if len(here) > 2 * _MOST_UNKNOWNS or max(map(v.bits, here)) > _MOST_BITS:
+    if not 0 < len(here) <= 2 * _MOST_UNKNOWNS or max(map(v.bits, here)) > _MOST_BITS:
         raise UndefinedError
     # Along a line, an affine function has no second difference.
     step = sum(moves[1:], moves[0])

@@ -30,7 +30,7 @@ _SCALARS = (
     Scalars.SIGNED,
 )
 _COUNTING = t.mask(Op.POWER, *BINDERS)
-_MOST_UNMENDED = 3  # points in a row at which the premises could not be made to hold
+_MOST_UNMENDED = 2  # points in a row at which the premises could not be made to hold, and one more per size
 
 
 class Trial(NamedTuple):
@@ -89,7 +89,7 @@ def compare(point: Point, lhs: Term, rhs: Term) -> bool | None:
         return None
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def _witness(premises: Premises, counts: frozenset[Term], sizes: Sizes, style: Style) -> Point | None:
     others: tuple[Fact, ...] = premises.others
     return witness(Point(Setting(dict(sizes), premises.by_family(), counts, style), {}), others)
@@ -125,7 +125,7 @@ def _plan(letters: tuple[str, ...], bounds: tuple[Size, ...]) -> list[tuple[Size
     for largest in range(min(count, 5) if count > 1 else 0):
         others = [2 + (at + largest) % 2 for at in range(count)]
         choices.append([min(3 * count - 1, 8) if at == largest else x for at, x in enumerate(others)])
-    choices += [rng.sample(list(range(1, 6)) * (1 + count // 6), count) for _ in range(6)]
+    choices += [rng.sample(list(range(1, 6)) * (1 + count // 5), count) for _ in range(6)]
     choices += [[size] * count for size in (3, 2, 1)]
     choices += [[size + 2 for size in rising], [10 - size for size in rising]]
     choices += [[size + 9 for size in rising]] if count <= 2 else [rising]

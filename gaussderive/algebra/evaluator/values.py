@@ -34,11 +34,11 @@ def is_exact(value: Value) -> bool:
 
 
 def entries(value: Value) -> list[Value]:
-    return value.entries() if is_matrix(value) else [value]  # type: ignore[no-any-return]
+    return value.entries() if is_matrix(value) else [value]
 
 
 def table(value: Value) -> list[list[Value]]:
-    return value.tolist() if is_matrix(value) else [[value]]  # type: ignore[no-any-return]
+    return value.tolist() if is_matrix(value) else [[value]]
 
 
 def matrix(rows: Sequence[Sequence[Value]]) -> Value:
@@ -111,7 +111,7 @@ def whole(value: Value) -> int:
 
 
 def bits(value: Value) -> int:
-    return max(x.height_bits() for x in entries(value)) if is_exact(value) else 1  # type: ignore[no-any-return]
+    return max(x.height_bits() for x in entries(value)) if is_exact(value) else 1
 
 
 def whole_power(base: Value, exponent: int) -> Value:

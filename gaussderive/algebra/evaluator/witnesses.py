@@ -7,14 +7,17 @@ from gaussderive.algebra import terms as t
 from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Property
 from gaussderive.algebra.evaluator import values as v
 from gaussderive.algebra.evaluator.draws import Scalars, Style, draw
-from gaussderive.algebra.evaluator.points import Point
+from gaussderive.algebra.evaluator.points import Cell, Point
 from gaussderive.algebra.evaluator.properties import has
 from gaussderive.algebra.evaluator.solving import cells_of, solve_linear, unwind
 from gaussderive.algebra.evaluator.values import UndefinedError
 from gaussderive.algebra.facts import terms_of
+from gaussderive.algebra.terms import Op
 
 _ROUNDS = 6  # for each premise
-_MOST_ROUNDS = 36
+_MOST_ROUNDS = 24
+_EFFORT = 3000  # parts of premises worked out, over all rounds
+_PLACES = (Op.SYMBOL, Op.APPLY, Op.BLOCK)
 _MOST_BITS = 2000  # of a value that was solved for
 
 
@@ -46,7 +49,9 @@ def witness(point: Point, facts: Sequence[Fact]) -> Point | None:
     if not failed:
         return point
     rng = Random(point.setting.style.seed)
-    rounds = min(_MOST_ROUNDS, _ROUNDS * (len(failed) + 1))
+    parts = t.subterms(*(term for fact in facts for term in terms_of(fact)))
+    effort = sum(100 if part.op is Op.GRADIENT else 20 if part.op in t.BINDERS else 1 for part in parts)
+    rounds = min(_MOST_ROUNDS, _ROUNDS * (len(failed) + 1), 2 * len(failed) + _EFFORT // (4 * effort))
     for done in range(rounds):
         try:
             mended = _mended(point, rng.choice(failed), facts, failed, rng)
@@ -75,25 +80,32 @@ def _mended(point: Point, fact: Fact, facts: Sequence[Fact], failed: list[Fact],
     if not cells or isinstance(fact, AtLeast):
         raise UndefinedError
     style = point.setting.style._replace(seed=rng.getrandbits(30))
-    choice = rng.random()
-    if choice < 0.15:
+    choice, kinds = rng.random(), point.setting.kinds
+    if choice < 0.1:
         if style.scalars is not Scalars.SMALL:
             style = style._replace(scalars=rng.choice(list(Scalars)))
         return point.changed({cell: point.drawn(cell, style) for cell in cells if rng.random() < 0.6})
     if isinstance(fact, Has):
-        if fact.property is not Property.SYMMETRIC or choice < 0.5:
+        if choice < 0.45:  # a term built of definite letters is often definite
+            square = [x for x in cells if x.family.rows == x.family.cols and x.family not in kinds]
+            return point.changed({x: _example(point, Has(x.family, fact.property), style, x) for x in square})
+        if fact.property is not Property.SYMMETRIC or choice < 0.7:
             return unwind(point, fact.term, _example(point, fact, style), rng)
         fact = Equal(fact.term, t.transpose(fact.term))
-    elif choice < 0.55:
-        side, other = fact if rng.random() < 0.5 else reversed(fact)
-        if side.symbols:
-            return unwind(point, side, point.value(other), rng)
-    cell = rng.choice(cells)
+    elif choice < (0.8 if any(t.unnamed(side).op in _PLACES for side in fact) else 0.4):
+        side, other = min(
+            fact, fact[::-1], key=lambda x: (not x[0].symbols, len(x[0].symbols) * rng.random())
+        )
+        return unwind(point, side, point.value(other), rng)
+    # The unknown of an equation most often has its shape, and no property to keep.
+    cell = min(
+        cells, key=lambda x: (x.family.shape != fact.lhs.shape) + (x.family in kinds) + 2 * rng.random()
+    )
     equations = [fact, *(x for x in facts if isinstance(x, Equal) and x not in failed)]
     residuals = [t.sub(*x) for x in equations if cell.family in map(t.family, x.lhs.symbols | x.rhs.symbols)]
     return solve_linear(point, cell, residuals)
 
 
-def _example(point: Point, fact: Has, style: Style) -> v.Value:
+def _example(point: Point, fact: Has, style: Style, cell: Cell | None = None) -> v.Value:
     shape = None if fact.term.is_scalar else point.shape(fact.term)
-    return draw("", shape, frozenset([fact.property]), style)
+    return draw(repr(cell), shape, frozenset([fact.property]), style)

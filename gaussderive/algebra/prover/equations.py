@@ -33,6 +33,8 @@ class Rewriter(SumWords):
         for side, other in ((lead, value), (t.transpose(lead), t.transpose(value))):
             if list((found := self.expand(side)).values()) == [1]:
                 laws += [(Counter(scalars), word, self.expand(other)) for scalars, word in found]
+        if len(laws) == 2 and laws[1][1] in [word for _, word in laws[0][2]]:
+            laws.pop()  # the transposed law would undo the first
         self._laws, self._sums = laws, {}
 
     def monomial(self, scalars: Word, word: Word) -> Sum:
@@ -67,6 +69,9 @@ class Equations:
                 if side in goal.symbols:
                     yield [goal.substituted({side: other})]
                 return
+        for side, other in (equation, equation[::-1]):
+            if side.symbols and side in t.subterms(goal.lhs, goal.rhs) and side not in t.subterms(other):
+                yield [goal.substituted({side: other})]
         for scalars, word, value in self._isolated(equation):
             letter, *more = scalars + word
             if letter.op is Op.TRANSPOSE:

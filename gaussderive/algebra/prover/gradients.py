@@ -121,6 +121,8 @@ def _passed(term: Term, at: int, weight: Term) -> Iterator[Term]:
             yield t.mul(weight, term, t.inverse(operand))
         case Op.BLOCK:
             yield block_of(weight, term, at)
+        case Op.POWER if term.is_scalar and (count := t.as_number(term.args[1])):
+            yield t.mul(weight, term.args[1], t.power(operand, t.number(count - 1)))
         case Op.POWER if term.is_scalar:
             yield t.mul(weight, term, t.log(term.args[0]) if at else t.mul(term.args[1], t.inverse(operand)))
         case Op.POWER if (count := t.as_number(term.args[1])) is not None and count in range(-64, 65):

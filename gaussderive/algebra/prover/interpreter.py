@@ -310,10 +310,11 @@ class Interpreter:
         sign, first, last = self.signs.of(body), t.as_size(term.args[2]), t.as_size(term.args[3])
         if sign == UNIT:
             return sign
-        if first is None or last is None or self._invariants.indices:
-            raise NoProofError("the sign of a product is not known")
         constant, factors = self.signs.factorise(sign)
-        found = constant if constant < 0 and self.signs.is_odd(last.plus(first, -1).plus(ONE)) else UNIT
+        count = None if first is None or last is None else last.plus(first, -1).plus(ONE)
+        if self._invariants.indices or (constant < 0 and count is None):
+            raise NoProofError("the sign of a product is not known")
+        found = constant if constant < 0 and count is not None and self.signs.is_odd(count) else UNIT
         for factor, times in factors:
             found *= self.signs.chosen(f"product of {factor} over {key}") if times % 2 else UNIT
         return found

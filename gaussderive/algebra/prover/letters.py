@@ -29,7 +29,7 @@ class Letters:
         *,
         shifted: bool = True,
     ) -> Matrix:
-        """The same for the same key. If `shifted`, each square block is `c·I + letter`, so it has an inverse."""
+        """The same for the same key. If `shifted`, a square block is `c·I + letter`."""
         key = key, rows, cols
         if key not in self._known:
             diagonal = rows == cols and Property.DIAGONAL in kinds

@@ -8,11 +8,11 @@ from collections.abc import Callable
 
 from flint import fmpq
 
+from gaussderive.algebra.prover.failures import NoProofError
 from gaussderive.algebra.prover.field import UNIT, ZERO, Field, Polynomial, Scalar, power
 from gaussderive.algebra.prover.signs import Signs
 from gaussderive.algebra.prover.spans import ScalarSpan
 from gaussderive.algebra.sizes import Size
-from gaussderive.algebra.prover.failures import NoProofError
 
 
 class Logarithms:

@@ -57,7 +57,7 @@ class Automaton:
         return constant | self._reversals(self._quotients(series)[1])[-1]
 
     def rotations(self, series: Series, middle: Series) -> Series:
-        """The sum of `suffix · middle · prefix` over all cuts of its words before a letter, plus its transpose."""
+        """`suffix · middle · prefix` summed over each cut before a letter, plus the transpose of that."""
         suffixes, moves = self._quotients(series)
         total: Series = {}
         for at, (suffix, reversal) in enumerate(zip(suffixes, self._reversals(moves), strict=False)):

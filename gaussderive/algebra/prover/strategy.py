@@ -15,7 +15,7 @@ from gaussderive.algebra.prover.kernel import prove_free
 from gaussderive.algebra.prover.parameters import equation_of, parametrised, with_roots_named
 from gaussderive.algebra.prover.sums import SumWords
 from gaussderive.algebra.prover.words import Words
-from gaussderive.algebra.structure import SYMMETRIC, Structure, factors
+from gaussderive.algebra.structure import SYMMETRIC, Structure
 from gaussderive.algebra.terms import Op, Term
 
 WORK = 1_200_000  # units for one step
@@ -23,6 +23,7 @@ _GLANCE = 15_000  # for a more general claim, which may well be false
 _SEARCH = 150_000  # for all the ways of using premises
 _HEAVY = 200  # the weight from which defined names are first tried as letters
 _NAMES = t.mask(Op.NAMED)
+_POWERS = t.mask(Op.POWER)
 _TENSORS = t.mask(Op.KRON, Op.VEC)
 
 
@@ -71,13 +72,15 @@ class _Search:
         self._tried: set[Goal] = set()
 
     def prove(self, goal: Goal) -> list[AtLeast]:
-        goal = written = goal.mapped(lambda term: t.rewrite(term, t.unnamed, _NAMES))
+        goal = written = goal.mapped(_without_names)
         if goal.lhs is goal.rhs:
             return []
         goal = goal.mapped(self._prepared)
-        if any(term.ops & t.mask(Op.POWER) for term in goal[:2]):
+        if goal.uses(_POWERS):
             goal = with_roots_named(goal)
         if cases := parametrised(goal):
+            with suppress(NoProofError):
+                return _Search({}, Budget(_GLANCE))._by_inverses(goal)
             with suppress(NoProofError):
                 return _Search(self._sizes, Budget(min(_SEARCH, self._budget.left)))._all(cases, 0)
         try:
@@ -88,6 +91,14 @@ class _Search:
         self._budget.left = min(self._budget.left, _SEARCH)
         self._inverted = _inverted(written)
         return self._from_premises(goal, len(self._equations(goal)) + 2)
+
+    def _by_inverses(self, goal: Goal) -> list[AtLeast]:
+        """It is often enough that the transpose of a square orthogonal letter is its inverse."""
+        letters = [x.term for x in goal.premises.kinds if x.property is Property.ORTHOGONAL]
+        inverses = {t.transpose(x): t.inverse(x) for x in letters if x.rows == x.cols}
+        words = SumWords(Structure(goal.premises), self._budget)
+        lhs, rhs = (t.substitute(words.normal(side), inverses) for side in goal[:2])
+        return self._outright(Goal(lhs, rhs, goal.premises))
 
     def _prepared(self, term: Term) -> Term:
         """With no gradient, and no index that could be mistaken for a free symbol."""
@@ -122,7 +133,7 @@ class _Search:
         """The premises that touch the goal, each with the equation that it gives. The latest come first."""
         kinds, others = goal.premises
         structure, families = Structure(Premises(kinds)), set(map(t.family, goal.symbols))
-        found = []
+        found: list[tuple[Fact, Equal]] = []
         for fact in (*reversed(others), *kinds):
             unknowns = {t.family(x) for term in terms_of(fact) for x in term.symbols}
             if not isinstance(fact, AtLeast) and (not unknowns or unknowns & families):
@@ -157,6 +168,10 @@ class _Search:
             yield [words.normal(side) for side in sides]
 
 
+def _without_names(term: Term) -> Term:
+    return t.rewrite(term, t.unnamed, _NAMES)
+
+
 def _inverted(goal: Goal) -> list[Term]:
     """The terms whose inverses are written or that equal `I`, and the square factors of those."""
     terms = [*goal[:2], *(term for fact in goal.premises.others for term in terms_of(fact))]
@@ -165,7 +180,7 @@ def _inverted(goal: Goal) -> list[Term]:
     found += [a for x in equations for a, b in (x, x[::-1]) if b.op is Op.IDENTITY]
     for term in found:
         if term.op is Op.MUL and all(x.rows == x.cols for x in term.args):
-            found += [x for part in factors(term) for x in part if x not in found]
+            found += [x for x in term.args if x not in found]
         elif term.op is Op.TRANSPOSE or (term.op is Op.POWER and (t.as_number(term.args[1]) or 0) > 0):
             found += [x for x in term.args[:1] if x not in found]
     return found
