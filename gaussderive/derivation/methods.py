@@ -10,6 +10,7 @@ from gaussderive.derivation.network import Network, stated_precision
 from gaussderive.derivation.notation import density_of, in_words
 from gaussderive.derivation.precision import by_precision
 from gaussderive.derivation.propagation import Form, Propagation
+from gaussderive.derivation.proving import UnprovedError, prove_steps
 from gaussderive.derivation.steps import METHODS, Basis
 from gaussderive.derivation.workbook import Moments, Workbook
 from gaussderive.errors import InputError
@@ -56,12 +57,19 @@ def find_moments(
 
 
 def _shortest(book: Workbook, network: Network, method: str | None) -> Moments | None:
+    """The shortest result whose steps can all be proved."""
     attempts = list(_attempts(book, network, method))
-    if not attempts:
-        return None
-    best = min(attempts, key=lambda attempt: written_length(*stacked(attempt.moments, network.targets)))
-    book.adopt(best.book)
-    return best.moments
+    attempts.sort(key=lambda attempt: written_length(*stacked(attempt.moments, network.targets)))
+    for attempt in attempts:
+        try:
+            prove_steps(attempt.book)
+        except UnprovedError:
+            if attempt is attempts[-1]:
+                raise
+        else:
+            book.adopt(attempt.book)
+            return attempt.moments
+    return None
 
 
 def _attempts(book: Workbook, network: Network, method: str | None) -> Iterator[Attempt]:

@@ -12,6 +12,10 @@ from gaussderive.derivation.workbook import Workbook
 from gaussderive.errors import InputError
 
 
+class UnprovedError(InputError):
+    """A step is beyond the prover."""
+
+
 def prove_steps(book: Workbook) -> None:
     for covariance, variables in book.inverted:
         if not book.is_definite(covariance):
@@ -52,7 +56,7 @@ def _prove(book: Workbook, claim: Claim) -> None:
         del closed[-(2 ** (attempt // 2)) :]
     if decision.outcome is Outcome.REFUTED:
         raise AssertionError(f"a derivation made the false step {latex(claim.lhs)} = {latex(claim.rhs)}")
-    raise InputError(f"a step of this derivation cannot be proved ({decision.reason}); try another method")
+    raise UnprovedError(f"a step of this derivation is not proved: {decision.reason}; try another method")
 
 
 def _with_letters(side: Term, letters: dict[Term, Term]) -> Term:
