@@ -78,6 +78,8 @@ class _Inquiry:
             return
         if clash and self.is_ambiguous():
             yield replace(lens, wide=True)
+        if clash and not first.is_own_clash:
+            yield replace(lens, unguided=True)
         if clash:
             yield replace(lens, local=True)
         if clash and first.is_firm_clash:
@@ -124,7 +126,7 @@ class _Inquiry:
         question, first = self.question, self.first
         if not question.strict and first.reading:
             lens = replace(first.lens, customs=True)
-            is_same = not first.reading.randomness.could_be_independent
+            is_same = not first.reading.randomness.has_unknowns
             yield self.enriched(lens, replace(first, lens=lens) if is_same else None)
         if self.mentions_late_name() and not first.lens.late:
             yield self.enriched(replace(self.richest.lens, late=question.late))
@@ -192,6 +194,14 @@ class _Inquiry:
             )
         if question.strict:
             return
+        if (
+            self.richest.reading
+            and self.richest.reading.randomness.has_unknowns
+            and self.kinds & {"E", "cov"}
+        ):
+            for unfold in (False, True):
+                excuse = "holds if the random terms are independent with zero mean: say so"
+                yield self.attempt(replace(lens, centred=True, unfold=unfold, premises=0)), excuse
         if self.first.reading and not lens.wide and self.is_ambiguous():
             yield self.attempt(replace(lens, wide=True)), "holds if the operators reach further: add brackets"
         for layout in (

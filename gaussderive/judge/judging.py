@@ -165,7 +165,7 @@ class _Walk:
                     yield ledger.definition(Link(later, 0), head, later.sides[1], right)
 
     def remember(self, last: Judgement) -> None:
-        links = list(_chain(last))
+        links = [last, *links_before(last)]
         head, written = self.meaning(last.question.head), self.meaning(last.link.right)
         if head is None or written is None or any(j.link.sign in (r"\sim", r"\propto") for j in links):
             return
@@ -194,8 +194,9 @@ class _Walk:
                 self.knowledge.assume(claimed)
 
 
-def _chain(judgement: Judgement | None) -> Iterator[Judgement]:
-    """The links of a chain, backwards."""
-    while judgement:
-        yield judgement
-        judgement = judgement.before
+def links_before(judgement: Judgement) -> Iterator[Judgement]:
+    """The earlier links of its chain, backwards."""
+    earlier = judgement.before
+    while earlier:
+        yield earlier
+        earlier = earlier.before

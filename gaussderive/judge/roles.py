@@ -13,6 +13,7 @@ from gaussderive.judge.matching import matched
 from gaussderive.judge.question import Question, is_law
 from gaussderive.meaning.gather import Lens, Problem
 from gaussderive.meaning.knowledge import Definition, Entry, StatedLaw
+from gaussderive.meaning.resolve import expression
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
 from gaussderive.results import Verdict
@@ -121,6 +122,11 @@ class Roles:
         )
         shapes = read(self.question, Lens(unfold=not is_determined), (prob, law))
         ledger.state_law(self.link, prob, law, self.scope, as_model=not is_posterior)
+        for side in self.link.statement.listed if self.link.opens and self.link.sign == r"\sim" else ():
+            variable = expression(side, self.knowledge.dialect)
+            ledger.state_law(
+                self.link, prob.with_args([variable, prob.args[-1]]), law, self.scope, as_model=True
+            )
         return Answer(Verdict.GIVEN, "states a distribution", attempts=[shapes] if shapes.failure else [])
 
     def names_moments(self, prob: Node, law: Node) -> bool:
@@ -141,7 +147,12 @@ class Roles:
 
     def moment(self, left: Node, right: Node) -> Answer | None:
         """The first word on a primitive variable's mean or covariance is part of the model."""
-        for moment, value, side in ((left, right, self.link.right), (right, left, self.link.left)):
+        last = self.link.statement.sides[-1]
+        if moment_of(right) and last.tree and last.tree.kind == "number":  # as in E[w] = E[v] = 0
+            pairs = [(left, expression(last, self.knowledge.dialect), last)]
+        else:
+            pairs = [(left, right, self.link.right), (right, left, self.link.left)]
+        for moment, value, side in pairs:
             found = moment_of(moment)
             if (
                 found is None
@@ -313,7 +324,9 @@ class Roles:
             return self.define(head, value, side, is_rebinding=True)
         was = self.beneath(head.node)
         is_foreign = bool(set(behind.primitives) - set(was.names)) or bool(was.hidden)
-        is_derived = "hence" in self.link.cues or old.statement.formula is self.link.statement.formula
+        is_derived = "hence" in self.link.cues or (
+            old.statement.formula is self.link.statement.formula and old.name == head.name
+        )
         is_unchecked = (
             not self.is_marked and self.answer.verdict is Verdict.SKIPPED and "dots" not in value.kinds
         )

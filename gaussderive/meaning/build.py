@@ -142,7 +142,8 @@ class Builder:
                 return terms.mul(terms.transpose(row), matrix, *column)
             case "call":
                 operands = [self.term(arg) for arg in args]
-                return terms.apply(node.text, operands, *self.sizes(self.shapes.of_name[node.key]))
+                shape = self.shapes.of_node.get(node) or self.shapes.of_call[node.text, node.start, node.end]
+                return terms.apply(node.text, operands, *self.sizes(shape))
             case "normal":
                 return self.density(*map(self.term, args))
             case "law":

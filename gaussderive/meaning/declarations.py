@@ -43,18 +43,10 @@ def _bounds(statement: Statement) -> Iterator[tuple[Side, str, Extent | None]]:
 
 
 def _in_maths(sentence: Sentence) -> Iterator[Trait]:
-    listed: list[str] = []  # x and y of "x, y, z ∈ R^n"
-    previous = None
-    for statement in (item for item in sentence if isinstance(item, Statement)):
-        if previous is None or previous.formula is not statement.formula or previous.signs:
-            listed = []
-        if "denied" not in statement.cues:
-            for side, what, extent in _bounds(statement):
-                if what and side.name:
-                    yield from (Trait(name, what, statement, extent) for name in (*listed, side.name))
-        if statement.name:
-            listed.append(statement.name)
-        previous = statement
+    for statement in (item for item in sentence if isinstance(item, Statement) and "denied" not in item.cues):
+        for side, what, extent in _bounds(statement):
+            for subject in (*statement.listed, side) if what and side.name else ():
+                yield Trait(subject.name or "", what, statement, extent)
 
 
 def traits_of(outline: Outline) -> Iterator[Trait]:

@@ -32,6 +32,7 @@ class Lens:
     wide: bool = False  # operators reach as far as they can
     layout: str = "denominator"
     few_random: bool = False  # only what is said to be random is
+    centred: bool = False  # what has no stated law is an independent noise
     any_density: bool = False  # densities are unknown functions
     local: bool = False  # what was said far from here does not count
     unguided: bool = False  # nor do stated shapes, or the use of a letter elsewhere

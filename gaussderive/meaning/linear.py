@@ -65,10 +65,12 @@ class Linear:
         """One factor. A scalar such as `aᵀXb` is itself a product, whose fixed ends come out."""
         if term.op is not Op.MUL:
             return self.of(term)
-        moving = [at for at, factor in enumerate(term.args) if self.varies(factor)]
-        if len(moving) == 1:
-            return terms.with_args(term, [self.of(f) if self.varies(f) else f for f in term.args])
-        return self._unknown(term)
+        operands = term.args
+        moving = [at for at, factor in enumerate(operands) if self.varies(factor)]
+        if not moving or moving[-1] - moving[0] + 1 == len(operands):
+            return self._unknown(term)
+        middle = terms.mul(*operands[moving[0] : moving[-1] + 1])
+        return terms.mul(*operands[: moving[0]], self.of(middle), *operands[moving[-1] + 1 :])
 
     def _opened(self, term: Term) -> Term:
         if not self.varies(term):

@@ -44,7 +44,7 @@ class Randomness:
         self.builder, self.problem, self.scope = builder, builder.problem, builder.problem.scope
         self.facts: dict[Fact, None] = {}
         self.assumptions: dict[str, None] = {}
-        self.could_be_independent = False  # a cross-covariance stayed unknown
+        self.has_unknowns = False  # a mean or a cross-covariance that nothing states
         self.is_guessed = False  # a symbol was taken to be random for want of a reason not to
         self.stated: dict[Law, Moments] = {}
         self._models: dict[tuple[str, bool], Model | None] = {}
@@ -158,8 +158,13 @@ class Randomness:
         size = terms.stack(variables).rows
         parts = {part: self.builder.term(node) for part, node in stated.parts.items()} if stated else {}
         said = self.scope.describe(latex(variables[0])).said
-        if "zero_mean" in said:
-            parts.setdefault("E", terms.zero(size))
+        lens = self.problem.lens
+        if "E" not in parts and (
+            "zero_mean" in said or lens.centred or (lens.customs and self._is_noise(variables[0]))
+        ):
+            parts["E"] = terms.zero(size)
+            self.assumptions[f"${latex(variables[0])}$ has zero mean"] = None
+        self.has_unknowns |= "E" not in parts
         mean = parts.get("E") or terms.stack(_unknown("E", (v,), v.rows) for v in variables)
         second = self.builder.spread(
             parts.get("cov") or parts.get("raw") or _unknown("Cov", variables, size, size), size
@@ -181,6 +186,10 @@ class Randomness:
             self.stated[law] = stated
         return law
 
+    def _is_noise(self, variable: Term) -> bool:
+        name = latex(variable)
+        return any("noise" in self.scope.describe(known).said for known in (name, names.stem(name)))
+
     def _cross(self, first: Law, second: Law) -> Term | None:
         said = self._said_of(first, second)
         for one, other in ((first, second), (second, first)):
@@ -193,13 +202,17 @@ class Randomness:
             raise NotGaussian("two members of a family may be the same one", pair[0])
         ordered = sorted((first, second), key=lambda law: latex(law.variables[0]))
         rows, cols = (terms.stack(law.variables).rows for law in ordered)
-        if said or (self.problem.lens.customs and self._is_customary(first, second)):
+        if (
+            said
+            or self.problem.lens.centred
+            or (self.problem.lens.customs and self._is_customary(first, second))
+        ):
             self.assumptions[
                 " and ".join(map(self._noise_name, ordered)) + f" are {said or 'independent'}"
             ] = None
             cross = terms.zero(rows, cols) if said == "uncorrelated" else None
         else:
-            self.could_be_independent = True
+            self.has_unknowns = True
             cross = _unknown("Cov", ordered[0].variables + ordered[1].variables, rows, cols)
         return cross if cross is None or ordered[0] is first else transposed(cross)
 
@@ -257,11 +270,8 @@ class Randomness:
         first, second = (self._name_of.get(law.variables[0], "") for law in laws)
         if self._may_contain(first, second) or self._may_contain(second, first):
             return False
-        is_noise = any(
-            "noise" in self.scope.describe(name).said
-            or is_zero(law.mean)
-            or (law in self.stated and "raw" in self.stated[law].parts)
-            for name, law in zip((first, second), laws, strict=True)
+        is_noise = any(self._is_noise(law.variables[0]) or is_zero(law.mean) for law in laws) or any(
+            "raw" in self.stated[law].parts for law in laws if law in self.stated
         )
         return is_noise or all(law in self.stated and law.gaussian for law in laws)
 

@@ -79,7 +79,7 @@ class _Resolver(Products):
         is_plain_identity = stem in _IDENTITIES and "^" not in name and not dialect.is_function(name)
         if "identity" in said or (is_plain_identity and not ("scalar" in said or "vector" in said)):
             return Node("identity", [], tree.start, tree.end, names.subscript(name))
-        if stem in _ZEROS or (stem == "O" and tree.bold and name not in dialect.declared):
+        if stem in _ZEROS or (stem == "O" and tree.bold and not dialect.is_variable(name)):
             return Node("zero", [], tree.start, tree.end, names.subscript(name), bold=True)
         if name == r"\pi" and not tree.bold and name not in dialect.declared:
             return tree.over("pi")

@@ -102,6 +102,7 @@ class Shapes:
         self.scalar = Shape(self.dims.one, self.dims.one)
         self.of_name: dict[str, Shape] = {}
         self.of_node: dict[Node, Shape] = {}
+        self.of_call: dict[tuple[str, int, int], Shape] = {}  # by place, which an edit of its arguments keeps
         self.inferred: list[str] = []  # the symbols with no stated shape and no definition
         self._leaves: list[tuple[str, bool, Shape]] = []  # symbols and calls, and whether each is a capital
         self._waiting: list[_Waiting] = []
@@ -292,7 +293,8 @@ class Shapes:
                 self.shape(args[-1])
                 return Shape(self._length(args[0]), self._length(args[-2]))
             case "call":
-                return self._call(node)
+                shape = self.of_call[node.text, node.start, node.end] = self._call(node)
+                return shape
         raise Unreadable(
             "cannot read the dots" if node.kind == "dots" else f"cannot read a {node.kind} here",
             (node.start, node.end),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gaussderive.meaning.phrases import BREAK, STOP, Phrase, phrases
+from gaussderive.meaning.phrases import BREAK, COMMA, STOP, Phrase, phrases
 from gaussderive.read.document import Directive, Document, Formula, Heading, Prose
 from gaussderive.results import Place
 from gaussderive.syntax.chains import Chain, split_chains
@@ -13,6 +13,7 @@ from gaussderive.syntax.tokens import Token, balanced
 from gaussderive.syntax.tree import Node, Unreadable
 
 MAX_FORMULA_LENGTH = 200_000
+MAX_LISTED = 100
 _ARROW = Phrase(cues="arrow")
 
 
@@ -71,6 +72,7 @@ class Statement:
     cues: set[str] = field(default_factory=set)
     directive: str = ""
     continues: bool = False  # its first side ends an earlier statement
+    listed: list[Side] = field(default_factory=list)  # the x and y of "x, y, z ∈ R^n"
     spoken: bool = False  # said in words: "its covariance is S"
 
     @property
@@ -184,6 +186,15 @@ class _Reader:
         self.where = self.where._replace(position=self.where.position + len(signs) + 1)
         if continues and self.last:
             statement.continues, sides[0] = True, self.last.sides[-1]
+        earlier = self.sentences[-1][-2:]
+        if (
+            earlier[1:] == [COMMA]
+            and isinstance(before := earlier[0], Statement)
+            and before.formula is formula
+        ):
+            statement.listed = (
+                [*before.listed[-MAX_LISTED:], before.sides[0]] if before.name and not before.signs else []
+            )
         self.sentences[-1].append(statement)
         is_remark = self.last is not None and self.last.formula is formula and not signs
         is_aside = self.last is not None and self.last.formula.display and not formula.display

@@ -8,7 +8,7 @@ from gaussderive.algebra.claims import Relation
 from gaussderive.judge.answer import Answer
 from gaussderive.judge.heads import head_of
 from gaussderive.judge.inquiry import inquire
-from gaussderive.judge.judging import Judgement
+from gaussderive.judge.judging import Judgement, links_before
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import Lens
 from gaussderive.meaning.knowledge import Entry
@@ -79,22 +79,19 @@ class Blame:
             message = f"holds once the error on line {culprit.link.place.line} is mended"
             judgement.answer = Answer(Verdict.OPEN, message, caused_by=culprit.link.place)
 
+    def origin(self, judgement: Judgement) -> Judgement | None:
+        """The latest accused link of the same chain, whose left side is the chain's true value."""
+        earlier = islice(links_before(judgement), 8)
+        return next((link for link in earlier if link in self.accusations), None)
+
     def recovers(self, judgement: Judgement) -> bool:
-        """Whether the chain, having carried a slip along, here comes back to the right value."""
-        earlier, question = judgement.before, judgement.question
-        for _ in range(8):
-            if earlier is None:
-                break
-            if earlier in self.accusations:
-                if (
-                    earlier is judgement.before
-                    and inquire(question.with_left(earlier.link.left), self.mended).holds
-                ):
-                    self.excuse(judgement, earlier)
-                    return True
-                break
-            earlier = earlier.before
-        return False
+        """Whether the chain, straight after a slip, comes back to the right value."""
+        origin = self.origin(judgement)
+        if origin is None or origin is not judgement.before:
+            return False
+        if is_right := inquire(judgement.question.with_left(origin.link.left), self.mended).holds:
+            self.excuse(judgement, origin)
+        return is_right
 
     def best(self, question: Question, answer: Answer, side: Side) -> tuple[Mend | None, Mend | None]:
         """The edit that is evidence of a slip and mends the most, and the first of any kind."""
@@ -112,12 +109,13 @@ class Blame:
     def askings(self, judgement: Judgement, answer: Answer) -> Iterator[tuple[Question, Answer]]:
         """The step as written, and its right side against what its left side last equalled."""
         yield judgement.question, answer
-        if anchor := judgement.question.earlier:
+        origin = self.origin(judgement)
+        if anchor := origin.link.left if origin else judgement.question.earlier:
             question = judgement.question.with_left(anchor)
             if (other := inquire(question, self.mended)).is_false:
                 yield question, other
-            elif other.proof and anchor in self.blamed:
-                self.excuse(judgement, self.blamed[anchor])
+            elif other.proof and (culprit := origin or self.blamed.get(anchor)):
+                self.excuse(judgement, culprit)
 
     def investigate(self, at: int, judgement: Judgement, answer: Answer) -> None:
         strict, hint = judgement.question.strict, None

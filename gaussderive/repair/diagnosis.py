@@ -109,6 +109,8 @@ def _proof_note(witness: Judgement, accusation: Accusation) -> str:
     )
     if answer.caused_by:
         return f"with this edit, {subject} follows from line {answer.caused_by.line}"
+    if not answer.holds:
+        return f"with this edit, {subject} {answer.message}"
     assert answer.proof
     conditions = [c for c in answer.proof.conditions() if r"\in \mathbb{R}" not in c]
     given = f", given: {'; '.join(conditions)}" if conditions else ""

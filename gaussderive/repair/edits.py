@@ -155,7 +155,11 @@ class Editor:
     def drops(self, node: Node, parent: Node | None) -> Iterator[Edit]:
         for at, factor in enumerate(node.args if node.kind == "product" else ()):
             rest = [*node.args[:at], *node.args[at + 1 :]]
-            if len(factor.names) <= 1:
+            if (
+                len(factor.names) <= 1
+                and len(factor.nodes) <= 4
+                and not factor.kinds & {"sum", "log", "exp", "call"}
+            ):
                 span = (factor.start, rest[at].start) if at < len(rest) else (rest[-1].end, factor.end)
                 tree = node.with_args(rest) if len(rest) > 1 else rest[0]
                 message = f"drop the factor {self.shown(factor)}"

@@ -11,6 +11,7 @@ from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import Lens
+from gaussderive.meaning.knowledge import StatedLaw
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.search import Mend
 from gaussderive.repair.values import MOMENTS, is_fixed_by_model
@@ -69,6 +70,8 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     before = attempt.sides
     if not could_be_slip(answer) or _is_recurrence(*question.sides(proof.lens)):
         return False
+    if (edit.kind == "pair" or proof.lens.centred) and sum(map(_symbols, before)) < 2 * SHORT:
+        return False  # with two things to explain, only a long step is telling
     if edit.kind == "value":
         return _speaks_of_model(attempt, proof)
     is_fixed = any(
@@ -76,7 +79,13 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     )
     if "prob" in before[0].kinds | before[1].kinds and not proof.reading.builder.probability.is_evaluated:
         return False
-    if not is_fixed and (is_tautology(question, mend) or sum(map(_symbols, before)) < 3):
+    # What was said far from here may no longer be meant, so a short step proves nothing against it.
+    far = [entry for entry in proof.problem.used if not question.scope.is_near(entry.statement)]
+    is_far = any(isinstance(entry, StatedLaw) for entry in far) or 0 < len(far) == len(proof.problem.used)
+    size = sum(map(_symbols, before))
+    if is_far and size < SHORT and not question.strict and edit.kind != "sign":
+        return False
+    if not is_fixed and (is_tautology(question, mend) or size < 3):
         return False
     if is_fixed and edit.kind == "rename" and edit.old not in proof.problem.names:
         is_fixed = names.letter(edit.old) == names.letter(edit.new)  # else a letter from outside the model

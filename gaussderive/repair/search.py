@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 
 from gaussderive import results
+from gaussderive.algebra.claims import Outcome
 from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import read
 from gaussderive.judge.inquiry import inquire
@@ -18,7 +19,8 @@ from gaussderive.meaning.shapes import Clash
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.candidates import Candidates
-from gaussderive.repair.edits import Edit, Editor
+from gaussderive.repair.edits import Edit, Editor, Splice
+from gaussderive.repair.improvements import plain_improvements
 from gaussderive.repair.rewriting import reread, source_edits
 from gaussderive.repair.sieve import Sieve, telling_attempts
 from gaussderive.repair.values import MOMENTS, is_fixed_by_model, model_value
@@ -29,6 +31,8 @@ MAX_EDITS = 1500  # screened for one side of one step
 MAX_SURVIVORS = 5
 MAX_RELATIVES = 8
 MAX_NAMES = 16
+MIN_NODES_FOR_TWO = 14
+MAX_INSERTED = 8
 _MARK = re.compile(r"\^(\{\s*)?(\\(?:top|intercal|T)\b|\\(?:math|text)\w* ?(?:\{T\}|T)|T)(?(1)\s*\})|\\T\b")
 
 
@@ -89,59 +93,77 @@ class Searcher:
         }
         return sorted(latest, key=lambda other: -latest[other])[:MAX_RELATIVES]
 
-    def edits(self, question: Question, side: Side, sieves: Sequence[Sieve]) -> Iterator[Edit]:
-        attempt, scope = sieves[0].attempt, question.scope
-        gap = min((sieve.gap for sieve in sieves), key=lambda found: len(found.extra) + len(found.missing))
-        if attempt.problem is None or len(gap.extra) > 2 or (sieves[0].at is None and gap.size):
+    def edits(self, question: Question, sieve: Sieve) -> Iterator[Edit]:
+        attempt, gap, scope = sieve.attempt, sieve.gap, question.scope
+        if attempt.problem is None or gap is None or (sieve.at is None and gap.size):
             return
-        editor, tree = self.editor(side, question), question.meaning(side, attempt.lens)
-        candidates = Candidates(tree, editor)
-        if isinstance(attempt.failure, Clash) and all(sieve.screen is None for sieve in sieves):
+        editor, tree = self.editor(sieve.side, question), question.meaning(sieve.side, attempt.lens)
+        candidates, problem = Candidates(tree, editor), attempt.problem
+        if isinstance(attempt.failure, Clash):
             parts = [node for node, _ in attempt.failure.parts]
             if not candidates.focus(parts) and attempt.failure.verb != "equate":
                 return  # the clash is in another side
-        written = [name for root in attempt.problem.roots for name in root.names]
-        in_use = [
-            n for n in dict.fromkeys([*written, *attempt.problem.names]) if n not in attempt.problem.binders
-        ]
-        if gap.missing:
-            in_use = [name for name in in_use if name in gap.missing or name in attempt.problem.definitions]
-        in_use = in_use[:MAX_NAMES]
+        written = [name for root in problem.roots for name in root.names]
+        in_use = [name for name in dict.fromkeys([*written, *problem.names]) if name not in problem.binders]
+
+        @cache
+        def behind(name: str) -> set[str]:
+            return {*problem.beneath(tree.over("name", text=name))}
+
+        # The name that goes must take the extra symbols with it, and the name that comes must bring the rest.
+        bringing = [name for name in in_use if gap.missing <= behind(name)][:MAX_NAMES]
 
         @cache
         def kin(name: str) -> list[str]:
-            if gap.extra and name not in gap.extra:
+            if not gap.extra <= behind(name):
                 return []
-            same = [other for other in in_use if names.letter(other) == names.letter(name)]
-            return list(dict.fromkeys(same + self.relatives(name, question)))
+            same = [other for other in bringing if names.letter(other) == names.letter(name)]
+            unused = self.relatives(name, question) if gap.missing or attempt.failure else []
+            return same + [other for other in unused if other not in problem.names]
 
         def pool(name: str) -> list[str]:
-            return list(dict.fromkeys(kin(name) + in_use)) if not gap.extra or name in gap.extra else []
+            return list(dict.fromkeys(kin(name) + bringing)) if gap.extra <= behind(name) else []
 
-        if gap.size == 0 and "prob" in tree.kinds:
+        def accented(name: str) -> list[str]:
+            return [
+                other
+                for other in in_use + self.relatives(name, question)
+                if names.letter(other) == names.letter(name)
+            ]
+
+        if "prob" in tree.kinds:
             random = [name for name in in_use if any(scope.latest(scope.knowledge.laws, name))]
             conditioned = candidates.singles(editor.conditionings(random))
             yield from sorted(conditioned, key=lambda edit: -_stated_densities(edit.tree, scope))
-        if gap.size == 0:
+        # A slip of form may stop a symbol from cancelling, but cannot bring one in.
+        if not gap.size:
             yield from candidates.singles(
                 editor.signs, editor.scripts, editor.gaps, editor.orders, editor.centrings
             )
-        if sieves[0].at is None:
+        elif len(gap.extra) == 1 and not gap.missing:
+            yield from (
+                edit
+                for edit in candidates.singles(editor.scripts)
+                if edit.kind == "script" and gap.extra.isdisjoint(edit.tree.names)
+            )
+        if sieve.at is None:
             yield from candidates.singles(editor.numbers)
             return
-        if len(gap.missing) > 1 and len(gap.extra) < 2:  # only a defined name can bring them all in
-            yield from candidates.singles(
-                editor.renames(lambda name: [n for n in kin(name) if n not in gap.missing])
+        yield from candidates.singles(editor.renames(pool))
+        if not gap.missing:
+            yield from (
+                edit
+                for edit in candidates.singles(editor.drops)
+                if not gap.extra or gap.extra <= behind(edit.old)
             )
-        if gap.size < 2:
-            yield from candidates.singles(editor.renames(pool), editor.drops)
-            yield from (e for e in candidates.singles(editor.scripts) if gap.extra and e.kind == "script")
-        if gap.size == 0:
+        if not gap.size:
             yield from candidates.singles(editor.numbers)
-            yield from candidates.repeated(editor.scripts, editor.renames(kin))
-        yield from candidates.swaps(kin, transposes=gap.size == 0)
-        if not gap.extra and gap.size < 2:
-            yield from candidates.singles(editor.insertions(in_use))
+            yield from candidates.repeated(editor.scripts)
+        yield from candidates.repeated(editor.renames(kin))
+        if gap.size <= 2:
+            yield from candidates.swaps(accented if gap.size else lambda _: [], transposes=not gap.size)
+        if not gap.extra:
+            yield from candidates.singles(editor.insertions(bringing[:MAX_INSERTED]))
 
     def values(self, question: Question, side: Side, mended: Mended) -> Iterator[Edit]:
         """Where the other side is fixed by the model, and this one is its value or that value's definition."""
@@ -163,27 +185,51 @@ class Searcher:
                     editor = self.editor(side, question)
                     yield from model_value(model, tree, editor.spell, editor.mark)
 
+    def screened(self, question: Question, sieve: Sieve) -> Iterator[Edit]:
+        for edit in islice(self.edits(question, sieve), MAX_EDITS):
+            if sieve.is_spent:
+                return
+            if sieve.passes(edit.tree):
+                yield edit
+
     def mends(self, question: Question, answer: Answer, side: Side, mended: Mended) -> Iterator[Mend]:
-        sieves = [Sieve(question, attempt, side) for attempt in telling_attempts(answer, question.strict)]
-        if not sieves or side.tree is None or side.spoken:
+        if side.tree is None or side.spoken:
             return
-        edits = islice(self.edits(question, side, sieves), MAX_EDITS)
-        small = takewhile(lambda _: not all(sieve.is_spent for sieve in sieves), edits)
-        survivors = (edit for edit in small if any(sieve.passes(edit.tree) for sieve in sieves))
-        for edit in chain(islice(survivors, MAX_SURVIVORS), self.values(question, side, mended)):
+        small = islice(self.survivors(question, answer, side), MAX_SURVIVORS)
+        for edit in chain(
+            small, self.values(question, side, mended), self.pairs(question, answer, side, mended)
+        ):
             if mend := self.verified(question, side, edit, mended):
                 yield mend
+
+    def survivors(self, question: Question, answer: Answer, side: Side) -> Iterator[Edit]:
+        for attempt in telling_attempts(answer, question.strict):
+            yield from self.screened(question, Sieve(question, attempt, side))
+
+    def pairs(self, question: Question, answer: Answer, side: Side, mended: Mended) -> Iterator[Edit]:
+        """Two slips in one side, where the first shows by itself: in a stray name, or in the shapes."""
+        if side is not question.right or len(question.meaning(side, Lens()).nodes) < MIN_NODES_FOR_TWO:
+            return
+        for first in islice(plain_improvements(question, answer.attempts[0], self.editor(side, question)), 2):
+            rest = inquire(question, {**mended, side: first.tree})
+            for second in islice(self.survivors(question, rest, side), 1) if rest.is_false else ():
+                yield Edit(
+                    second.tree, "pair", f"{first.message}, and {second.message}", _both(first, second)
+                )
 
     def verified(self, question: Question, side: Side, edit: Edit, mended: Mended) -> Mend | None:
         edits = source_edits(side.formula, edit.splices()) if side not in mended else None
         written = reread(side, edits, self.survey.knowledge.dialect) if edits else None
         for tree, changes in ((written, edits), (edit.tree, None)):
             answer = inquire(question, {**mended, side: tree}) if tree else None
-            if answer and (answer.holds or answer.caused_by):
-                return Mend(
-                    side, edit, answer, changes if answer.verdict is not results.Verdict.TESTED else None
-                )
+            if answer and answer.proof and (answer.holds or answer.caused_by or answer.proof.lens.centred):
+                is_proved = answer.proof.outcome is Outcome.PROVED and not answer.proof.lens.centred
+                return Mend(side, edit, answer, changes if is_proved else None)
         return None
+
+
+def _both(first: Edit, second: Edit) -> Callable[[], list[Splice]]:
+    return lambda: [*first.splices(), *second.splices()]
 
 
 def _stated_densities(tree: Node, scope: Scope) -> int:

@@ -1,10 +1,7 @@
 """Cheap reasons to discard an edit, before any proof is tried."""
 
-from collections import Counter
 from dataclasses import replace
-from typing import NamedTuple
 
-from gaussderive.algebra.claims import Relation
 from gaussderive.algebra.screening import Screen
 from gaussderive.algebra.terms import ShapeError
 from gaussderive.judge.answer import Answer
@@ -14,21 +11,10 @@ from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import RECENT
 from gaussderive.meaning.knowledge import Premise
 from gaussderive.meaning.statements import Side
+from gaussderive.repair.gaps import gap_of
 from gaussderive.syntax.tree import Node, Unreadable
 
 MAX_REREADINGS = 80  # edits of one side that may have their shapes inferred afresh
-_FORGETFUL = frozenset({"gradient", "E", "cov", "prob", "integral", "zero", "KL", "bigsum", "bigprod"})
-
-
-class Gap(NamedTuple):
-    """A symbol that is written once and occurs nowhere else cannot cancel, so an edit must deal with it."""
-
-    extra: frozenset[str] = frozenset()  # on the edited side
-    missing: frozenset[str] = frozenset()  # on the other
-
-    @property
-    def size(self) -> int:
-        return max(len(self.extra), len(self.missing))
 
 
 def telling_attempts(answer: Answer, strict: bool) -> list[Attempt]:
@@ -46,10 +32,11 @@ def telling_attempts(answer: Answer, strict: bool) -> list[Attempt]:
         and (attempt.lens.layout, attempt.lens.any_density) == (first.lens.layout, False)
         and not _rests_on_old_premises(attempt)
     ]
-    informed = [attempt for attempt in whole if attempt.lens.customs] or whole
+    centred = [attempt for attempt in whole if attempt.lens.centred][:1]
+    informed = [attempt for attempt in whole if attempt.lens.customs and not attempt.lens.centred] or whole
     distinct = {(a.claim, tuple(a.facts)): a for a in reversed(informed) if a.claim}
     refuted = list(distinct.values())[::-1]
-    return list(dict.fromkeys(refuted[:1] + refuted[-2:]))
+    return list(dict.fromkeys(refuted[:1] + refuted[-2:] + centred))
 
 
 def _rests_on_old_premises(attempt: Attempt) -> bool:
@@ -67,21 +54,7 @@ class Sieve:
         self.at = 0 if side is question.left else 1 if side is question.right else None
         self.screen = Screen(attempt.facts) if attempt.claim else None
         self.rereadings = 0
-        self.gap = self._gap()
-
-    def _gap(self) -> Gap:
-        problem = self.attempt.problem
-        if problem is None or self.question.comparisons(*self.attempt.sides)[0][0] is not Relation.EQUAL:
-            return Gap()
-        counts = Counter(n.text for tree in problem.expressions for n in tree.nodes if n.kind == "name")
-        sizes = problem.scope.knowledge.dialect.size_letters
-
-        def lone(root: Node) -> frozenset[str]:
-            found = (name for name in root.names if counts[name] == 1 and name not in problem.definitions)
-            return frozenset() if root.kinds & _FORGETFUL else frozenset(found) - sizes
-
-        left, right = map(lone, problem.roots)
-        return Gap(left, right) if self.at == 0 else Gap(right, left) if self.at else Gap(left | right)
+        self.gap = gap_of(attempt, 1 if self.at is None else self.at)
 
     @property
     def is_spent(self) -> bool:
