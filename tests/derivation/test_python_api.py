@@ -5,6 +5,8 @@ from numpy.testing import assert_allclose
 from sympy import MatrixSymbol
 
 from gaussderive import InputError, Normal, derive, prove
+from gaussderive.algebra.claims import Decision, Outcome
+from gaussderive.algebra.decide import decide
 from gaussderive.algebra.symbolic import from_sympy
 from gaussderive.gaussian.model import Law, Model
 
@@ -94,6 +96,17 @@ def test_new_names_avoid_the_users_letters():
 
     defined = [step.lhs if step.sign == ":=" else step.rhs for step in steps if ":" in step.sign]
     assert {name.name for name in defined} == {"V", "G", "e", "r"}
+
+
+def test_a_result_that_cannot_be_proved_gives_way_to_the_next_shortest(monkeypatch):
+    def weaker(claim, facts):
+        return Decision(Outcome.TESTED, reason="too long") if claim.variables else decide(claim, facts)
+
+    monkeypatch.setattr("gaussderive.derivation.proving.decide", weaker)
+
+    assert derive(BAYES, x, y).mean == derive(BAYES, x, y, method="substitution").mean
+    with pytest.raises(InputError, match="not proved: too long"):
+        derive(BAYES, x, y, method="precision")
 
 
 def test_jupyter_shows_the_derivation():
