@@ -78,9 +78,9 @@ def _prove_cases(lhs: Term, rhs: Term, premises: Premises, layout: Layout, budge
         if signed
         else []
     )
-    unknowns = frozenset[Term]().union(*(x.symbols for x in (*inverted, *positive)))
     indices = frozenset(x.args[1] for x in parts if x.op in BINDERS)
-    shifted = frozenset(map(t.family, unknowns))
+    # Series are sparser about 0, so at first only one term of each sum is moved away from it.
+    shifted = _families([*map(_leading, inverted), *positive])
     setup = Setup(budget, premises, layout, shifted, indices, Structure(premises) if signed else None)
     choices: list[bool] = []
     proved_some = False
@@ -91,6 +91,12 @@ def _prove_cases(lhs: Term, rhs: Term, premises: Premises, layout: Layout, budge
             proved_some = True
         except RestartError:
             choices.clear()  # the atoms change, and with them the meaning of each choice
+            continue
+        except SingularError:
+            if setup.shifted == (every := _families([*inverted, *positive])):
+                raise
+            setup.shifted = every
+            choices.clear()
             continue
         except InfeasibleError:
             pass
@@ -112,6 +118,21 @@ def _prove_case(run: Interpreter, lhs: Term, rhs: Term, early: list[Term], posit
     if not run.are_equal(run.value(lhs), run.value(rhs)):
         run.signs.settle()
         raise NoProofError("it does not follow by the laws that the prover knows")
+
+
+def _families(terms: Sequence[Term]) -> frozenset[Term]:
+    """Those of the matrices in the terms."""
+    return frozenset(t.family(x) for term in terms for x in term.symbols if not x.is_scalar)
+
+
+def _leading(term: Term) -> Term:
+    """The shortest term of a sum, if it is a product of square factors. It alone can make the sum regular."""
+    while term.op is Op.ADD:
+        shortest = min(term.args, key=lambda arg: (arg.op is not Op.IDENTITY, arg.weight))
+        if any(x.rows != x.cols for x in shortest.symbols):
+            break
+        term = shortest
+    return term
 
 
 def _inverts(term: Term) -> bool:

@@ -117,8 +117,8 @@ class Automaton:
                     leader = max(after)
                     at = leaders.setdefault(leader, len(basis))
                     if at == len(basis):
-                        basis.append(after)
-                        onward[at] = UNIT
+                        onward[at] = after[leader]
+                        basis.append(self._cleared(after, leader, basis, leaders, onward))
                         break
                     onward[at] = after[leader] * reciprocal(basis[at][leader])
                     add_to(after, basis[at], -onward[at])
@@ -128,6 +128,19 @@ class Automaton:
             self.budget.spend(work + 4)
             work = 0
         return basis, moves
+
+    def _cleared(
+        self, new: Series, leader: int, basis: list[Series], leaders: dict[int, int], taken: Vector
+    ) -> Series:
+        """With 1 at its leader and 0 at the others'. Without that, coefficients grow at each nesting."""
+        if len(new) > 1:
+            for state in sorted(leaders, reverse=True):
+                if state < leader and state in new:
+                    at = leaders[state]
+                    taken[at] = new[state] * reciprocal(basis[at][state])
+                    add_to(new, basis[at], -taken[at])
+                    self.budget.spend(len(basis[at]) * cost(taken[at]))
+        return scaled(new, reciprocal(new[leader]))
 
 
 class _Solver:
