@@ -16,6 +16,8 @@ from gaussderive.algebra.prover.failures import NoProofError
 from gaussderive.algebra.prover.strategy import prove_equal
 from gaussderive.algebra.relations import as_equation
 
+_ELSEWHERE = 4  # trials at the sizes that a proof leaves out
+
 
 def decide(claim: Claim, facts: Sequence[Fact]) -> Decision:
     if claim.relation is not Relation.EQUAL and not claim.variables and claim.lhs.is_scalar:
@@ -40,7 +42,8 @@ def _decide(claim: Claim, facts: Sequence[Fact], *, kinds_only: bool) -> Decisio
     premises = Premises.of(assumed)
     if kinds_only:
         premises = Premises(premises.kinds)
-    series = trials(lhs, rhs, guide_for((lhs, rhs), premises))
+    guide = guide_for((lhs, rhs), premises)
+    series = trials(lhs, rhs, guide)
     first = next(series, None)
     if first is None:
         return Decision(
@@ -55,7 +58,7 @@ def _decide(claim: Claim, facts: Sequence[Fact], *, kinds_only: bool) -> Decisio
             return Decision(Outcome.REFUTED)
         return Decision(Outcome.TESTED, reason=str(failure))
     # A proof that holds only for some sizes must not hide a counterexample at the others.
-    if not all(trial.agrees for trial in islice(series, None if sizes else 0)):
+    if sizes and not all(trial.agrees for trial in islice(trials(lhs, rhs, guide, sizes), _ELSEWHERE)):
         return Decision(Outcome.REFUTED)
     written = [*claim[:2], *(term for fact in premises.others for term in terms_of(fact))]
     return Decision(

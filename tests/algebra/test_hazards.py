@@ -106,6 +106,19 @@ def test_definitions_that_double_are_proved_and_those_that_square_are_refused(te
     assert decide(Claim(squared, term("A")), []).outcome is Outcome.GAVE_UP
 
 
+def test_long_chain_of_rank_one_updates_is_proved(term):
+    inverse, total = term("inv(A)"), term("A")
+    for at in range(12):
+        u, v = (t.symbol(f"{name}{at}", Size.of("n")) for name in "uv")
+        scale = t.inverse(t.add(t.number(1), t.mul(t.transpose(v), inverse, u)))
+        inverse = t.named(f"P{at}", t.sub(inverse, t.mul(scale, inverse, u, t.transpose(v), inverse)))
+        total = t.add(total, t.mul(u, t.transpose(v)))
+
+    assert decide(Claim(inverse, t.inverse(total)), []).outcome is Outcome.PROVED
+    with pytest.raises(NoProofError):
+        prove_equal(t.transpose(inverse), t.inverse(total), Premises(), {})
+
+
 def test_deep_nesting_does_not_exhaust_the_stack(term):
     nested = term("A")
     for _ in range(3000):

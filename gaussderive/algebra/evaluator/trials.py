@@ -60,11 +60,13 @@ class Space(NamedTuple):
         return _witness(self.premises, self.counts, sizes, style)
 
 
-def trials(lhs: Term, rhs: Term, premises: Premises) -> Iterator[Trial]:
-    """One trial for each point at which the premises hold and both sides are defined."""
+def trials(lhs: Term, rhs: Term, premises: Premises, unless: Sequence[AtLeast] = ()) -> Iterator[Trial]:
+    """One for each point where the premises hold and both sides are defined, but not all of `unless`."""
     space = Space.of((lhs, rhs), premises)
     unmended, defined = 0, False
     for sizes, style in _plan(space.letters, space.bounds):
+        if unless and all(x.larger.at(dict(sizes)) >= x.smaller.at(dict(sizes)) for x in unless):
+            continue
         with ctx.workprec(v.PRECISION):
             try:
                 point = space.witness(sizes, style)

@@ -87,6 +87,8 @@ class Blocks:
 
     def times(self, first: Block, second: Block) -> Block:
         times, inner = self._automaton.times, self.invariants.inner_product
+        if not first.pairs and not second.pairs:
+            return Block(times(first.series, second.series))
         pairs = []
         for left, right in second.pairs:
             column = times(first.series, left)

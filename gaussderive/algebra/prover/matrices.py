@@ -77,6 +77,9 @@ class Matrices:
     def inverse(self, matrix: Matrix) -> Matrix:
         parts = matrix.rows
         require_same(parts, matrix.cols)
+        if len(parts) == 1:
+            at = _pivot(matrix.grid, parts, [0])
+            return Matrix(parts, parts, [[self._blocks.inverse(matrix.grid[at][at], parts[at])[0]]])
         unit = Matrix.of_scalar(UNIT, parts, parts)
         grid = [row + extra for row, extra in zip(matrix.grid, unit.grid, strict=True)]
         remaining = list(range(len(parts)))

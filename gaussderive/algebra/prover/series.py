@@ -7,6 +7,7 @@ matrix's size, so one answer covers all sizes.
 """
 
 from heapq import heappop, heappush
+from operator import itemgetter
 
 from gaussderive.algebra.prover.failures import Budget
 from gaussderive.algebra.prover.field import UNIT, Scalar, cost, reciprocal
@@ -16,20 +17,26 @@ Series = Vector  # by state
 Row = Vector  # by (letter, state); while equations are solved, state ~i is the unknown i
 Move = tuple[int, Scalar, Vector]  # a letter, then a constant plus a combination of quotients
 
+_BY_STATE = itemgetter(1, 0)
+
 
 class Automaton:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.rows: list[Row] = [{}]
         self.pivots: dict[tuple[int, int], int] = {}  # a row is 1 at its own, and 0 at all earlier ones
-        self._transposes: list[int] = []
+        self._transposes: list[int] = []  # by letter
+        self._flips = {0: 0}  # the transposes of the states that are 1 or a single letter
 
     def letter(self, *, symmetric: bool) -> Series:
         letter = len(self._transposes)
         self._transposes += [letter] if symmetric else [letter + 1, letter]
-        self.pivots[letter, 0] = len(self.rows)
-        self.rows.append({(letter, 0): UNIT})
-        return {len(self.rows) - 1: UNIT}
+        state = len(self.rows)
+        for each in range(letter, len(self._transposes)):
+            self.pivots[each, 0] = len(self.rows)
+            self._flips[len(self.rows)] = state + self._transposes[each] - letter
+            self.rows.append({(each, 0): UNIT})
+        return {state: UNIT}
 
     def times(self, left: Series, right: Series) -> Series:
         if not left or not right:
@@ -54,6 +61,8 @@ class Automaton:
         constant = {0: series[0]} if 0 in series else {}
         if len(series) == len(constant):
             return series
+        if all(state in self._flips for state in series):
+            return {self._flips[state]: factor for state, factor in series.items()}
         return constant | self._reversals(self._quotients(series)[1])[-1]
 
     def rotations(self, series: Series, middle: Series) -> Series:
@@ -77,7 +86,23 @@ class Automaton:
                 for state, factor in after.items():
                     equation[letter, state] = factor
             equations.append(equation)
+        if len(equations) == 1 and all(state >= 0 for _, state in equations[0]):
+            return self._interned(equations[0])
         return _Solver(self, equations).solve()[0]
+
+    def _interned(self, row: Row) -> Series:
+        """The series with this row, which refers to no unknown."""
+        found: Series = {}
+        while taken := [(self.pivots[key], key) for key in row if key in self.pivots]:
+            state, pivot = min(taken)
+            found[state] = row[pivot]
+            self.budget.spend((2 + len(row)) * cost(found[state]))
+            add_to(row, self.rows[state], -found[state])
+        if row:
+            pivot = min(row, key=_BY_STATE)
+            self.pivots[pivot], found[len(self.rows)] = len(self.rows), row[pivot]
+            self.rows.append(scaled(row, reciprocal(row[pivot])))
+        return found
 
     def _reversals(self, moves: list[list[Move]]) -> list[Series]:
         """The transposes of the non-empty words that lead to each quotient, and last of the whole series."""
@@ -184,7 +209,7 @@ class _Solver:
         known = [(state, letter) for letter, state in equation if state >= 0]
         if not known:
             return
-        pivot, state = max(known)[::-1], len(automaton.rows)
+        pivot, state = min(known)[::-1], len(automaton.rows)  # short words keep coefficients short
         factor = equation[pivot]
         row = equation if factor == UNIT else scaled(equation, reciprocal(factor))
         automaton.budget.spend((4 + len(row)) * cost(factor) + self._unknowns // 8)

@@ -14,6 +14,7 @@ from gaussderive.algebra.prover.indices import RANGED, aligned, exchanged, renam
 from gaussderive.algebra.prover.kernel import prove_free
 from gaussderive.algebra.prover.parameters import equation_of, parametrised, with_roots_named
 from gaussderive.algebra.prover.sums import SumWords
+from gaussderive.algebra.prover.widening import RATIONAL, widened
 from gaussderive.algebra.prover.words import Words
 from gaussderive.algebra.structure import SYMMETRIC, Structure
 from gaussderive.algebra.terms import Op, Term
@@ -40,9 +41,20 @@ def prove_equal(lhs: Term, rhs: Term, premises: Premises, sizes: Mapping[str, in
             for general in _generalised(goal):
                 with suppress(NoProofError):
                     return _Search({}, Budget(_GLANCE)).prove(general)
+        if lhs.weight + rhs.weight > _HEAVY and _has_scalar_inverses(goal):
+            with suppress(NoProofError):
+                wide = widened(lhs), widened(rhs)
+                if wide[0].shape == wide[1].shape:
+                    return prove_free(*wide, Premises(premises.kinds), {}, Budget(WORK))
         return _Search(sizes, Budget(WORK)).prove(goal)
     except RecursionError:
         raise SpentError from None
+
+
+def _has_scalar_inverses(goal: Goal) -> bool:
+    """Whether it is rational, and divides by inner products."""
+    divisors = (x for x in t.subterms(*goal[:2]) if x.op is Op.INVERSE and x.is_scalar)
+    return not goal.uses(~RATIONAL) and any(len(x.sizes) > 1 for x in divisors)
 
 
 def _generalised(goal: Goal) -> Iterator[Goal]:
