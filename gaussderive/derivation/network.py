@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gaussderive.algebra import terms
+from gaussderive.algebra.latex import latex
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.derivation import notation
 from gaussderive.derivation.notation import in_words
@@ -12,7 +13,7 @@ from gaussderive.derivation.steps import Basis
 from gaussderive.derivation.workbook import Workbook
 from gaussderive.gaussian.affine import Affine, Expansion, linear_in, own_mean, total
 from gaussderive.gaussian.conditioning import Conditional
-from gaussderive.gaussian.model import Law
+from gaussderive.gaussian.model import Law, NotGaussian
 from gaussderive.gaussian.tidy import plus, times, unnamed
 
 
@@ -46,6 +47,9 @@ class Network:
             # The precision of some members is not a block of the precision of all, so none can be left out.
             for variable in joint.variables if stated_precision(joint) else ():
                 self._add(variable)
+        for part in terms.subterms(*(node.mean.constant for node in self.nodes.values())):
+            if part in problem.lawless and part not in self.given:
+                raise NotGaussian(f"${latex(part)}$ has no law; state one, or put it behind the bar", part)
 
     def _add(self, variable: Term) -> None:
         if variable not in self.nodes:

@@ -34,6 +34,7 @@ class Problem:
         blocks = Simplifier(x for x in self.facts if isinstance(x, Has) and unnamed(x.term).op is Op.BLOCK)
         self.facts = [fact for fact in self.facts if not _is_known(fact, blocks)]
         self.stacks: dict[Term, Term] = {}  # a stack of variables -> the user's name for it
+        self.lawless: set[Term] = set()  # variables that a query must be given, since they have no law
         self.spare_definitions: list[Term] = []  # the user's names that the model itself does not use
 
     @property

@@ -40,6 +40,10 @@ class Attempt:
         return self.outcome in (Outcome.PROVED, Outcome.TESTED)
 
     @property
+    def is_decided(self) -> bool:
+        return self.holds or self.outcome is Outcome.REFUTED
+
+    @property
     def is_own_clash(self) -> bool:
         """Whether shapes clash in the step itself, rather than in something that it rests on."""
         if not isinstance(self.failure, Clash) or self.problem is None:

@@ -29,9 +29,11 @@ class _Inquiry:
         self.failed: list[Attempt] = []
         self.first = self.attempt(lens)
         self.kinds = frozenset[str]().union(*(side.kinds for side in self.first.sides))
-        if self.first.sides and self.first.decision is None:
+        if self.first.sides and not self.first.is_decided:
             relaxed = (self.attempt(lens) for lens in self.relaxations())
-            self.first = next((attempt for attempt in relaxed if attempt.decision), self.first)
+            # With less knowledge a step may be proved. It is not refuted, unless the knowledge did not fit.
+            is_misfit = self.first.outcome is not Outcome.GAVE_UP
+            self.first = next((a for a in relaxed if a.holds or (a.is_decided and is_misfit)), self.first)
         self.richest = self.first
 
     def attempt(self, lens: Lens, reading: Attempt | None = None) -> Attempt:
@@ -72,7 +74,7 @@ class _Inquiry:
         lens, clash = first.lens, first.failure if isinstance(first.failure, Clash) else None
         if "gradient" in self.kinds and clash:
             yield from (replace(lens, layout=layout) for layout in question.layouts[1:])
-        if question.late:
+        if question.late and not first.decision:
             yield replace(lens, late=question.late)
         if question.strict:
             return
@@ -80,7 +82,7 @@ class _Inquiry:
             yield replace(lens, wide=True)
         if clash and not first.is_own_clash:
             yield replace(lens, unguided=True)
-        if clash:
+        if clash or (first.decision and self.is_plain):
             yield replace(lens, local=True)
         if clash and first.is_firm_clash:
             return
@@ -101,9 +103,7 @@ class _Inquiry:
         yield self.first
         if not self.first.sides:
             return
-        if self.first.outcome in (Outcome.NO_WITNESS, Outcome.GAVE_UP) and (
-            proof := self.without_definitions()
-        ):
+        if self.first.outcome is Outcome.GAVE_UP and (proof := self.without_definitions()):
             yield proof
         if self.first.reading:
             yield from self.with_more_knowledge()

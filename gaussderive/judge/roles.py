@@ -298,6 +298,16 @@ class Roles:
         self, head: Head, value: Node, side: Side, adopted: bool = False, is_rebinding: bool = False
     ) -> Answer:
         body = head.solve(value)
+        for part in value.bare.args if value.bare.kind == "grid" else ():
+            if (
+                (old := self.definition_of(part.text))
+                and self.is_far(old)
+                and all(p.kind == "name" for p in value.bare.args)
+                and value.bare.text != "1"
+            ):
+                self.knowledge.rebind(
+                    part.text, self.scope.where.position + 1
+                )  # the blocks of a new matrix are new
         stated = (
             self.scope.describe(head.name).source if head.node.kind == "name" and not is_rebinding else None
         )

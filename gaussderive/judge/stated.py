@@ -46,6 +46,8 @@ class StatedModel:
                 if self._is_model_equation(name, variables):
                     raise
         builder = self._reading.builder
+        # What stands behind the bar of a stated law is a variable, even if it has no law of its own.
+        self.conditions = {node.text for law in laws for node in law.given if node.kind == "name"}
         self.model: Model = self._reading.randomness.whole_model()
         self.facts: list[Fact] = self._reading.facts(customs=True)
         named = (builder.name(name) for name in self._reading.problem.definitions)

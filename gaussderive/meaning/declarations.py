@@ -18,6 +18,12 @@ class Trait(NamedTuple):
     what: str
     statement: Statement
     extent: Extent | None = None
+    bold: bool = False
+
+
+def _trait(subject: Side, what: str, statement: Statement, extent: Extent | None) -> Trait:
+    assert subject.tree
+    return Trait(subject.tree.text, what, statement, extent, subject.tree.bold)
 
 
 def _number(tree: Node | None) -> Fraction | None:
@@ -46,7 +52,7 @@ def _in_maths(sentence: Sentence) -> Iterator[Trait]:
     for statement in (item for item in sentence if isinstance(item, Statement) and "denied" not in item.cues):
         for side, what, extent in _bounds(statement):
             for subject in (*statement.listed, side) if what and side.name else ():
-                yield Trait(subject.name or "", what, statement, extent)
+                yield _trait(subject, what, statement, extent)
 
 
 def traits_of(outline: Outline) -> Iterator[Trait]:
@@ -60,4 +66,4 @@ def traits_of(outline: Outline) -> Iterator[Trait]:
                 if isinstance(item, Phrase)
                 else ("extent", outline.extents[feature])
             )
-            yield Trait(statement.name or "", what, statement, extent)
+            yield _trait(statement.sides[0], what, statement, extent)

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from gaussderive.algebra.sizes import ONE
 from gaussderive.meaning.declarations import Trait
 from gaussderive.meaning.statements import Statement
 from gaussderive.syntax import names
@@ -27,7 +28,7 @@ def is_arguments(tree: Node) -> bool:
 
 class Dialect:
     def __init__(
-        self, statements: Sequence[Statement], traits: Iterable[Trait], says_transpose: bool
+        self, statements: Sequence[Statement], traits: Sequence[Trait], says_transpose: bool
     ) -> None:
         self.names: set[str] = set()
         self.lone_letters: set[str] = set()  # names that occur other than as a whole superscript
@@ -43,8 +44,11 @@ class Dialect:
         self.bracketed_labels: dict[str, set[str]] = defaultdict(set)  # the stems that carry ^{(a)}, by a
         self.has_transposes = self.has_wedge_letter = self.has_matrix_primes = False
         self._raised_t: set[str] = set()
+        self._bold: set[str] = set()
+        self._plain_scalars: set[str] = set()
         for trait in traits:
-            self.declared[trait.name].add(trait.what)
+            if not trait.bold and (trait.what == "scalar" or trait.extent == (ONE, ONE)):
+                self._plain_scalars.add(trait.name)
             self.size_letters.update(*(size.letters for size in trait.extent or () if size))
         self.lone_letters |= self.size_letters
         for statement in statements:
@@ -54,6 +58,10 @@ class Dialect:
             self._survey_variances(trees)
             if statement.signs and statement.sides[0].tree:
                 self._survey_head(statement.sides[0].tree, trees[1:])
+        capitals = filter(names.is_capital, self._plain_scalars | self.size_letters)
+        self.two_fonts |= self._bold.intersection(capitals)
+        for trait in traits:
+            self.declared[self.in_font(trait.name, trait.bold)].add(trait.what)
         # A lone t is a transpose only where nothing else is, and a matrix or the prose says so.
         is_shaped = any(map(names.is_capital, self._raised_t)) and "t" not in self.indices
         self.t_transposes = not self.has_transposes and (says_transpose or is_shaped)
@@ -67,6 +75,7 @@ class Dialect:
                 if node.start not in exponents:
                     self.lone_letters.add(node.text)
                 fonts[node.text].add(node.bold)
+                self._bold.update([node.text] * node.bold)
                 self.indices.update(i.letter for i in names.indices(node.text) if i.letter and i.offset)
                 if label := re.search(r"\^\{\((\w+)\)\}", node.text):
                     self.bracketed_labels[label[1]].add(names.stem(node.text))
@@ -78,6 +87,7 @@ class Dialect:
                 self._raised_t.add(node.args[0].text)
             elif node.kind == "operator" and node.text in (r"\sum", r"\prod"):
                 self.indices.update(re.findall(r"^[a-zA-Z]\b|(?<=,)[a-zA-Z]\b", node.args[0].text))
+                self._plain_scalars.update(node.args[1].names)
             elif node.kind == "product":
                 self._survey_calls(node.args)
             if node.kind != "product" or r"\wedge" in (node.args[0].text, node.args[-1].text):
@@ -124,7 +134,13 @@ class Dialect:
         if any(node.text in ("E", r"\mathbb{E}", "cov") for tree in trees for node in tree.nodes):
             for tree in trees:
                 if tree.kind == "product" and len(tree.args) == 2 and tree.args[1].text in ("(", "["):
-                    self.variances.add(tree.args[0].text)
+                    if len(tree.args[1].names) <= 2 and tree.args[1].args[0].kind != "sum":
+                        self.variances.add(tree.args[0].text)
+
+    def in_font(self, name: str, bold: bool) -> str:
+        """Bold and plain are one symbol, unless the document uses both apart."""
+        stem = names.stem(name)
+        return rf"\boldsymbol{{{stem}}}{name[len(stem) :]}" if bold and name in self.two_fonts else name
 
     def is_function(self, name: str) -> bool:
         return name in self.functions or (names.stem(name) in _FUNCTION_LETTERS and name not in self.declared)

@@ -20,7 +20,7 @@ _COVARIANCE_LETTERS = (r"\Sigma",)
 def stated_facts(builder: Builder) -> Iterator[Fact]:
     problem = builder.problem
     for name in problem.names:
-        said, term = problem.scope.describe(name).said, builder.name(name)
+        said, term = problem.said(name), builder.name(name)
         if "positive" in said and term.is_scalar and term.op is not Op.SIZE:
             yield Has(term, Property.POSITIVE_DEFINITE)
         if "below_one" in said and term.is_scalar:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from gaussderive.meaning.entries import as_piece, whole_of
-from gaussderive.meaning.knowledge import Change, Definition, Entry, Mended, Premise, Scope, StatedLaw
+from gaussderive.meaning.knowledge import NEAR, Change, Definition, Entry, Mended, Premise, Scope, StatedLaw
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable
 
@@ -129,6 +129,10 @@ class Problem:
     def primitives(self) -> list[str]:
         return [name for name in self.names if name not in self.definitions]
 
+    def said(self, name: str) -> frozenset[str]:
+        described = self.scope.describe(name)
+        return described.said_near if self.lens.local else described.said
+
     def beneath(self, *expressions: Node) -> dict[str, None]:
         """The names that expressions mention, directly or through definitions."""
         found = dict.fromkeys(name for expression in expressions for name in expression.names)
@@ -218,7 +222,7 @@ class Problem:
                 return definition, {}
         for definition, change in self.scope.latest(self.scope.knowledge.definitions, name, self.lens.doubts):
             if (change and self.lens.as_written) or (
-                self.lens.local and not self.scope.is_near(definition.statement)
+                self.lens.local and not self.scope.is_near(definition.statement, 3 * NEAR)
             ):
                 continue
             if definition.opaque and not change:

@@ -132,6 +132,7 @@ class Description:
     said: frozenset[str] = frozenset()
     extent: Extent | None = None
     source: Trait | None = None  # where the extent is stated
+    said_near: frozenset[str] = frozenset()  # in this section
     is_near: bool = False  # the extent is stated of this very name, in this section
 
 
@@ -206,10 +207,10 @@ class Scope:
             self.rebound_at(name) > max(entry.since, said.position + entry.sign + 1) for name in mentioned
         )
 
-    def is_near(self, statement: Statement) -> bool:
+    def is_near(self, statement: Statement, paragraphs: int = NEAR) -> bool:
         """Whether a reader would still have it in mind."""
         said = statement.where
-        return said.section == self.where.section and self.where.paragraph - said.paragraph <= NEAR
+        return said.section == self.where.section and self.where.paragraph - said.paragraph <= paragraphs
 
     def rebound_at(self, name: str) -> int:
         return next(self.knowledge.rebindings.exact(name, self.where.position), -1)
@@ -222,12 +223,20 @@ class Scope:
             found = [
                 (entry, dict[str, names.Index]()) for entry in islice(shelf.exact(name, position), MEMORY)
             ]
-            found += islice(shelf.kin(name, position), MEMORY)
+            if not (shelf in (self.knowledge.laws, self.knowledge.definitions) and self.is_modelled(name)):
+                found += islice(shelf.kin(name, position), MEMORY)
             found.sort(key=lambda pair: -pair[0].since)
             self._found[key] = [
                 pair for pair in found if self.holds(pair[0], (name, *pair[0].written.names), doubts)
             ]
         return self._found[key]
+
+    def is_modelled(self, name: str) -> bool:
+        """A name with a law or an equation of its own takes none from another time."""
+        position = self.where.position
+        laws = (law for law in self.knowledge.laws.exact(name, position) if law.part == "law")
+        own = (*islice(laws, MEMORY), *islice(self.knowledge.definitions.exact(name, position), MEMORY))
+        return any(self.holds(entry, (name, *entry.written.names), False) for entry in own)
 
     def describe(self, name: str) -> Description:
         if name not in self._descriptions:
@@ -269,7 +278,8 @@ class Scope:
         kin = [t for t, change in islice(shelf.kin(name, here.position), MEMORY) if self._carries(t, change)]
         stated = stated or next((t for t in kin if t.extent), None)
         said = frozenset(t.what for t in traits + kin)
-        return Description(said, stated.extent if stated else None, stated, is_near)
+        near = frozenset(t.what for t in traits + kin if t.statement.where.section == here.section)
+        return Description(said, stated.extent if stated else None, stated, near, is_near)
 
     def _starts_afresh(self, stated: Trait, far: Sequence[Trait]) -> bool:
         """Whether a shape given in this section introduces the letter anew, as "Let A be n × n" does."""

@@ -150,6 +150,11 @@ class Probability:
         ):
             return None
         asked = {latex(term) for term in given}
+        # The moments in a prior are constants, even if a recursion later defines those of the next time.
+        priors = (self.randomness.stated[law] for law in model.laws)
+        parameters = {
+            n.text for law in priors if not law.given for n in law.parts.values() if n.kind == "name"
+        }
         letters = {names.letter(latex(variable)) for variable in model.law_of}
         for law in model.laws:
             stated = self.randomness.stated[law]
@@ -165,6 +170,7 @@ class Probability:
             name in self.problem.folded or name in self.problem.hidden
             for name in self.problem.primitives
             if name not in asked
+            and name not in parameters
             and self.builder.name(name) not in model.law_of
             and self.builder.name(name).cols == ONE
         ):

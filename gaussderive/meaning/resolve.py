@@ -75,7 +75,7 @@ class _Resolver(Products):
 
     def name(self, tree: Node) -> Node:
         name, stem, dialect = tree.text, names.stem(tree.text), self.dialect
-        said = dialect.declared.get(name, ())
+        said = dialect.declared.get(dialect.in_font(name, tree.bold), ())
         is_plain_identity = stem in _IDENTITIES and "^" not in name and not dialect.is_function(name)
         if "identity" in said or (is_plain_identity and not ("scalar" in said or "vector" in said)):
             return Node("identity", [], tree.start, tree.end, names.subscript(name))
@@ -85,9 +85,7 @@ class _Resolver(Products):
             return tree.over("pi")
         if stem == r"\wedge" and not dialect.has_wedge_letter:
             raise Unreadable(r"cannot read `\wedge`", (tree.start, tree.end))
-        if tree.bold and name in dialect.two_fonts:
-            return tree.renamed(rf"\boldsymbol{{{stem}}}{name[len(stem) :]}")
-        return tree
+        return tree.renamed(dialect.in_font(name, tree.bold))
 
     def number(self, tree: Node, below: str) -> Node:
         if tree.text == "0":

@@ -177,7 +177,7 @@ class Shapes:
 
     def _declared(self, name: str) -> Shape:
         described, dims, lens = self.scope.describe(name), self.dims, self.problem.lens
-        said, is_capital = described.said, names.is_capital(name)
+        said, is_capital = self.problem.said(name), names.is_capital(name)
         if name in self.problem.binders:
             return self.scalar
         if described.extent and (described.is_near or not lens.local) and not lens.unguided:

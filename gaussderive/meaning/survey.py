@@ -13,7 +13,7 @@ from gaussderive.meaning.habits import Habits
 from gaussderive.meaning.knowledge import Knowledge
 from gaussderive.meaning.outline import Outline
 from gaussderive.meaning.phrases import Phrase
-from gaussderive.meaning.resolve import expression
+from gaussderive.meaning.resolve import expression, resolved
 from gaussderive.meaning.spoken import Independence, independences, spoken_moments
 from gaussderive.meaning.statements import Statement, sentences_of
 from gaussderive.read.document import Document
@@ -54,7 +54,7 @@ class Survey:
             with suppress(Unreadable):
                 if (
                     tex.count("{") == tex.count("}")
-                    and (parsed := parse_text(tex)).key == node.key
+                    and (parsed := resolved(parse_text(tex), self.knowledge.dialect)).key == node.key
                     and parsed.bold == node.bold
                 ):
                     return typed, tex
@@ -88,7 +88,7 @@ def survey(document: Document) -> Survey:
             if node.kind == "name" and not (uses[node.text] and uses[node.text][-1].statement is statement):
                 uses[node.text].append(Use(statement, node))
     for trait in sorted(traits, key=lambda trait: trait.statement.where.position):
-        knowledge.declare(trait)
+        knowledge.declare(trait._replace(name=dialect.in_font(trait.name, trait.bold)))
     layouts = {word.layouts for word in words if word.layouts}
     with_signs = [statement for statement in statements if statement.signs]
     return Survey(with_signs, knowledge, layouts.pop() if len(layouts) == 1 else None, dict(uses))

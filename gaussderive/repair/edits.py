@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from gaussderive.syntax import names
@@ -178,6 +179,23 @@ class Editor:
                     yield Edit(
                         node.over("sum", first, summand), "sign", message, _before(after[0], sign + " ")
                     )
+
+    def brackets(self, node: Node, parent: Node | None) -> Iterator[Edit]:
+        """Brackets lost round two terms of a sum, so that a factor reaches only one of them."""
+        for at, (first, second) in enumerate(pairwise(node.args) if node.kind == "sum" else ()):
+            left, right = (term.args[0] if _is_signed(term) else term for term in (first, second))
+            found = []
+            if left.kind == "product":
+                inner = node.over("sum", left.args[-1], second)
+                found.append((left.with_args([*left.args[:-1], inner]), left.args[-1].start, second.end))
+            if right.kind == "product":
+                inner = node.over("sum", left, second.with_args(right.args[:1]))
+                found.append((right.with_args([inner, *right.args[1:]]), left.start, right.args[0].end))
+            for term, start, end in found:
+                signed = term if left is first else first.with_args([term])
+                tree = node.with_args([*node.args[:at], signed, *node.args[at + 2 :]])
+                message = f"put brackets round {self.shown(Node('sum', [], start, end))}"
+                yield Edit(tree, "brackets", message, [(start, start, "("), (end, end, ")")].copy)
 
     def centrings(self, node: Node, parent: Node | None) -> Iterator[Edit]:
         """A second moment where a covariance belongs."""

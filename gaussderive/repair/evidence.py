@@ -1,6 +1,7 @@
 """Whether an edit that mends a step shows it to be a slip, or a missing fact explains it as well."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gaussderive.algebra import terms
 from gaussderive.algebra.claims import Equal, Fact, Has, Property
@@ -8,7 +9,7 @@ from gaussderive.algebra.latex import describe
 from gaussderive.algebra.screening import Screen
 from gaussderive.algebra.terms import Op
 from gaussderive.judge.answer import Answer
-from gaussderive.judge.attempts import Attempt
+from gaussderive.judge.attempts import Attempt, Decider, read
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import Lens
 from gaussderive.meaning.knowledge import StatedLaw
@@ -84,7 +85,9 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     is_far = any(isinstance(entry, StatedLaw) for entry in far) or 0 < len(far) == len(proof.problem.used)
     size = sum(map(_symbols, before))
     if is_far and size < SHORT and not question.strict and edit.kind != "sign":
-        return False
+        alone = Decider().decided(question, read(question, replace(proof.lens, unfold=False)))
+        if not alone.holds or any(side.kinds & MOMENTS for side in before):
+            return False
     if not is_fixed and (is_tautology(question, mend) or size < 3):
         return False
     if is_fixed and edit.kind == "rename" and edit.old not in proof.problem.names:

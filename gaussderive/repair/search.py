@@ -157,7 +157,7 @@ class Searcher:
                 if not gap.extra or gap.extra <= behind(edit.old)
             )
         if not gap.size:
-            yield from candidates.singles(editor.numbers)
+            yield from candidates.singles(editor.numbers, editor.brackets)
             yield from candidates.repeated(editor.scripts)
         yield from candidates.repeated(editor.renames(kin))
         if gap.size <= 2:

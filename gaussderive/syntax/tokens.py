@@ -83,6 +83,8 @@ def _lexemes(text: str) -> Iterator[Token]:
             # Letters in a run are factors, unless they are too many, or several before a bracket.
             if _WORD.match(text, start) and lexeme.islower() and lexeme.isalpha():
                 yield _word(lexeme, start, end)
+            elif lexeme == "KL" and text.startswith(("^", "_"), end):  # two matrices
+                yield from (Token("letter", text[at], at, at + 1) for at in range(start, end))
             else:
                 yield from _plain(tex.SYNONYMS.get(lexeme, lexeme), start, end)
             continue
