@@ -96,6 +96,7 @@ class Number:
     T = property(lambda self: Number(self.a.T))
     __add__ = __radd__ = lambda self, other: Number(self.a + array(other))
     __sub__ = lambda self, other: Number(self.a - array(other))  # noqa: E731
+    __rsub__ = lambda self, other: Number(other - self.a)  # noqa: E731
     __neg__ = lambda self: Number(-self.a)  # noqa: E731
     __truediv__ = lambda self, other: Number(self.a / array(other))  # noqa: E731
     __pow__ = lambda self, other: Number(self.a ** array(other))  # noqa: E731

@@ -13,8 +13,9 @@ from gaussderive.algebra.claims import Equal, Has, Property
 from gaussderive.algebra.prover.failures import Budget, NoProofError
 from gaussderive.algebra.prover.goals import Goal
 from gaussderive.algebra.prover.gradients import block_of
+from gaussderive.algebra.prover.spans import scaled
 from gaussderive.algebra.prover.sums import SumWords
-from gaussderive.algebra.prover.words import Sum, Word, product_of, term_of
+from gaussderive.algebra.prover.words import Monomial, Sum, Word, product_of, term_of
 from gaussderive.algebra.structure import INVERTIBLE, SEMIDEFINITE, Structure
 from gaussderive.algebra.terms import Op, Term
 
@@ -52,6 +53,14 @@ class Rewriter(SumWords):
         return super().monomial(scalars, word)
 
 
+def _without_end(monomial: Monomial, end: Term) -> Monomial | None:
+    scalars, word = monomial
+    if end in scalars:
+        at = scalars.index(end)
+        return scalars[:at] + scalars[at + 1 :], word
+    return (scalars, word[:-1]) if word[-1:] == (end,) else None
+
+
 class Equations:
     def __init__(self, goal: Goal, inverted: list[Term], budget: Budget) -> None:
         self._goal, self._budget = goal, budget
@@ -72,6 +81,8 @@ class Equations:
         for side, other in (equation, equation[::-1]):
             if side.symbols and side in t.subterms(goal.lhs, goal.rhs) and side not in t.subterms(other):
                 yield [goal.substituted({side: other})]
+        for letter, value in self._collected(equation):
+            yield [goal.substituted({letter: value})]
         for scalars, word, value in self._isolated(equation):
             letter, *more = scalars + word
             if letter.op is Op.TRANSPOSE:
@@ -122,6 +133,36 @@ class Equations:
                         if ends and all(map(self._is_invertible, ends)):
                             before, after = (map(t.inverse, reversed(x)) for x in (word[:start], word[stop:]))
                             yield left, word[start:stop], t.mul(*before, quotient, *after)
+
+    def _collected(self, equation: Equal) -> Iterator[tuple[Term, Term]]:
+        """A letter that ends several monomials, if their other factors add up to something invertible."""
+        for difference in (t.sub(*equation), t.transpose(t.sub(*equation))):
+            total = self._words.expand(difference)
+            ends = [x for scalars, word in total for x in word[-1:] or scalars]
+            for end in dict.fromkeys(x for x in ends if ends.count(x) > 1):
+                letter = end.args[0] if end.op is Op.TRANSPOSE else end
+                if letter.op not in (Op.SYMBOL, Op.APPLY) or end.shape != difference.shape:
+                    continue
+                parts = {x: _without_end(x, end) for x in total}
+                unit = t.identity(end.rows)
+                coefficient = {part: total[x] for x, part in parts.items() if part is not None}
+                rest = term_of({x: -total[x] for x, part in parts.items() if part is None}, difference)
+                value = t.mul(t.inverse(term_of(coefficient, unit)), rest)
+                if letter in self._goal.symbols - value.symbols and self._is_invertible_sum(
+                    coefficient, unit
+                ):
+                    yield letter, value if letter is end else t.transpose(value)
+
+    def _is_invertible_sum(self, total: Sum, like: Term) -> bool:
+        if any(self._structure.shows(term_of(scaled(total, x), like), INVERTIBLE) for x in (1, -1)):
+            return True
+        written = [
+            x for term in self._inverted if term.shape == like.shape for x in (term, t.transpose(term))
+        ]
+        return any(
+            other.keys() == total.keys() and len({other[x] / total[x] for x in total}) == 1
+            for other in map(self._words.expand, written)
+        )
 
     def _is_invertible(self, factor: Term) -> bool:
         factor = factor.args[0] if factor.op is Op.TRANSPOSE else factor

@@ -19,7 +19,12 @@ _NO_RULE = "a gradient is of a kind that has no rule"
 
 def without_gradients(root: Term, budget: Budget) -> Term:
     def rule(term: Term) -> Term:
-        return _Gradient(term.args[1], budget).of(term.args[0]) if term.op is Op.GRADIENT else term
+        if term.op is not Op.GRADIENT:
+            return term
+        function, variable = term.args
+        if function.ops & t.mask(Op.KRON, Op.VEC):  # their laws often remove them
+            function = Words(Structure(Premises()), budget).normal(function)
+        return _Gradient(variable, budget).of(function)
 
     return t.rewrite(root, rule, t.mask(Op.GRADIENT))
 

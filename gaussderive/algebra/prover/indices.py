@@ -65,6 +65,32 @@ def aligned(terms: Sequence[Term]) -> list[Term]:
     return [t.rewrite(term, rule, RANGED) for term in terms]
 
 
+def rebased(terms: Sequence[Term]) -> list[Term]:
+    """Each summand's index is shifted to be a plain subscript, and a range that follows another joins it."""
+    sums = [x for x in t.subterms(*terms, within=_is_ranged) if x.op is Op.SUM]
+
+    def shifted(body: Term, index: Term, first: Term, last: Term) -> Term:
+        subscripts = [_offset(arg) for x in body.symbols if x.op is Op.APPLY for arg in x.args]
+        by = max((offset for base, offset in subscripts if base is index), default=0)
+        limits = (_shifted(base, offset + by) for base, offset in map(_offset, (first, last)))
+        return t.sum_over(at_index(body, index, t.add(index, t.number(-by))), index, *limits)
+
+    def rule(term: Term) -> Term:
+        if term.op is not Op.SUM:
+            return term
+        body, index, first, last = term.args
+        for other in sums:
+            before = other.args[3]
+            if _offset(first) == (_offset(before)[0], _offset(before)[1] + 1) and other.args[:2] == (
+                body,
+                index,
+            ):
+                return t.sub(t.sum_over(body, index, other.args[2], last), other)
+        return t.add(*(shifted(x, index, first, last) for x in (body.args if body.op is Op.ADD else [body])))
+
+    return [t.rewrite(term, rule, RANGED) for term in terms]
+
+
 def exchanged(root: Term) -> Term:
     """With the order of each double sum over a rectangle reversed."""
 

@@ -30,6 +30,9 @@ def operand_law(term: Term) -> Term | None:
         return _of_factors(*term.args)
     if term.op is Op.VEC and ONE in term.args[0].shape:
         return term.args[0] if term.args[0].cols == ONE else t.transpose(term.args[0])
+    if term.op in (Op.INVERSE, Op.DET) and term.args[0].op is Op.ADD:
+        gathered = _gathered(term.args[0].args)
+        return gathered and t.with_args(term, [gathered])
     if not term.args or term.args[0].op is not Op.KRON or any(x.rows != x.cols for x in term.args[0].args):
         return _of_product(term)
     a, b = term.args[0].args
@@ -40,6 +43,19 @@ def operand_law(term: Term) -> Term | None:
             return t.mul(t.trace(a), t.trace(b))
         case Op.DET:
             return t.mul(t.power(t.det(a), t.size_value(b.rows)), t.power(t.det(b), t.size_value(a.rows)))
+    return None
+
+
+def _gathered(summands: tuple[Term, ...]) -> Term | None:
+    """A sum of Kronecker products that share a factor, as one."""
+    split = [x.args if x.op is Op.MUL else (x,) for x in summands]
+    if all(last.op is Op.KRON and all(x.is_scalar for x in scalars) for *scalars, last in split):
+        for side in (0, 1):
+            shared = split[0][-1].args[side]
+            if shared.rows == shared.cols and all(x[-1].args[side] is shared for x in split):
+                others = [t.mul(*x[:-1], x[-1].args[1 - side]) for x in split]
+                if len({x.shape for x in others}) == 1 and others[0].rows == others[0].cols:
+                    return t.kron(t.add(*others), shared) if side else t.kron(shared, t.add(*others))
     return None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import combinations
 from operator import add
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from gaussderive.algebra.prover.failures import NoProofError, SingularError
 from gaussderive.algebra.prover.field import UNIT, ZERO, Scalar
 from gaussderive.algebra.prover.layout import Parts
 from gaussderive.algebra.prover.spans import Vector
-from gaussderive.algebra.sizes import ONE
+from gaussderive.algebra.sizes import ONE, Size
 
 EMPTY = Block({})
 
@@ -76,7 +77,10 @@ class Matrices:
 
     def inverse(self, matrix: Matrix) -> Matrix:
         parts = matrix.rows
-        require_same(parts, matrix.cols)
+        if parts != matrix.cols:
+            order = _column_order(matrix)
+            grid = self.inverse(_reordered(matrix, order)).grid
+            return Matrix(matrix.cols, parts, [grid[order.index(j)] for j in range(len(parts))])
         if len(parts) == 1:
             at = _pivot(matrix.grid, parts, [0])
             return Matrix(parts, parts, [[self._blocks.inverse(matrix.grid[at][at], parts[at])[0]]])
@@ -91,11 +95,15 @@ class Matrices:
 
     def determinant(self, matrix: Matrix) -> Scalar:
         parts = matrix.rows
-        require_same(parts, matrix.cols)
+        if parts != matrix.cols:
+            order = _column_order(matrix)
+            crossings = (matrix.cols[a].times(matrix.cols[b]) for a, b in combinations(order, 2) if a > b)
+            sign = self._blocks.invariants.size_power(-UNIT, reduce(Size.plus, crossings))
+            return sign * self.determinant(_reordered(matrix, order))
         grid, found = [list(row) for row in matrix.grid], UNIT
         remaining = list(range(len(parts)))
         while remaining:
-            if any(parts[j] == ONE and not any(grid[i][j] for i in remaining) for j in remaining):
+            if any(_is_never_empty(parts[j]) and not any(grid[i][j] for i in remaining) for j in remaining):
                 return ZERO
             at = _pivot(grid, parts, remaining)
             inverse, growth = self._blocks.inverse(grid[at][at], parts[at])
@@ -117,6 +125,24 @@ class Matrices:
             if grid[i][at]:
                 factor, grid[i][at] = grid[i][at].scaled(-UNIT), EMPTY
                 grid[i] = [x + times(factor, y) if y else x for x, y in zip(grid[i], grid[at], strict=True)]
+
+
+def _column_order(matrix: Matrix) -> list[int]:
+    """The order of its columns of blocks that puts square blocks on the diagonal."""
+    require_same(tuple(sorted(matrix.rows)), tuple(sorted(matrix.cols)))
+    order: list[int] = []
+    for part in matrix.rows:
+        order.append(next(j for j, width in enumerate(matrix.cols) if width == part and j not in order))
+    return order
+
+
+def _reordered(matrix: Matrix, order: list[int]) -> Matrix:
+    return Matrix(matrix.rows, matrix.rows, [[row[j] for j in order] for row in matrix.grid])
+
+
+def _is_never_empty(part: Size) -> bool:
+    """The rest of a cut may be empty, and so may a size that the prover made up."""
+    return all(count > 0 for _, count in part.terms) and not any(x.startswith("#") for x in part.letters)
 
 
 def _pivot(grid: list[list[Block]], parts: Parts, remaining: list[int]) -> int:

@@ -10,7 +10,7 @@ from gaussderive.algebra.prover.equations import Equations
 from gaussderive.algebra.prover.failures import Budget, NoProofError, SpentError
 from gaussderive.algebra.prover.goals import Goal
 from gaussderive.algebra.prover.gradients import without_gradients
-from gaussderive.algebra.prover.indices import RANGED, aligned, exchanged, renamed
+from gaussderive.algebra.prover.indices import RANGED, aligned, exchanged, rebased, renamed
 from gaussderive.algebra.prover.kernel import prove_free
 from gaussderive.algebra.prover.parameters import equation_of, parametrised, with_roots_named
 from gaussderive.algebra.prover.sums import SumWords
@@ -172,12 +172,19 @@ class _Search:
             words: Words = SumWords(Structure(goal.premises), self._budget)
             for lhs in dict.fromkeys([sides[0], exchanged(sides[0])]):
                 yield renamed([words.normal(side) for side in renamed([lhs, sides[1]])])
+            yield renamed(aligned(rebased(renamed(goal[:2]))))
             return
         if not goal.uses(_TENSORS):
             yield sides
-        if goal.uses(_TENSORS) or any(x.property is Property.DIAGONAL for x in goal.premises.kinds):
+        if goal.uses(_TENSORS) or _has_commuting_factors(goal):
             words = Words(Structure(goal.premises), self._budget)
             yield [words.normal(side) for side in sides]
+
+
+def _has_commuting_factors(goal: Goal) -> bool:
+    powers = (x for x in t.subterms(*goal[:2]) if x.op is Op.POWER and not x.is_scalar)
+    diagonal = any(x.property is Property.DIAGONAL for x in goal.premises.kinds)
+    return diagonal or any(t.as_number(x.args[1]) is None for x in powers)
 
 
 def _without_names(term: Term) -> Term:

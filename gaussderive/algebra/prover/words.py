@@ -44,6 +44,15 @@ def term_of(total: Sum, like: Term) -> Term:
     return t.add(*parts) if parts else t.zero(*like.shape)
 
 
+def _merged_powers(left: Term, right: Term) -> Term | None:
+    """`A^k A` is `A^{k+1}`. Powers that are plain numbers have been written out instead."""
+    if Op.POWER not in (left.op, right.op):
+        return None
+    (a, first), (b, second) = (x.args if x.op is Op.POWER else (x, t.number(1)) for x in (left, right))
+    exponent = t.add(first, second)
+    return t.power(a, exponent) if a is b and t.as_number(exponent) is None else None
+
+
 class Words:
     def __init__(self, structure: Structure, budget: Budget) -> None:
         self.structure, self.budget = structure, budget
@@ -70,7 +79,7 @@ class Words:
         self.budget.spend(12 + 3 * (len(scalars) + len(word)))
         for at in range(len(word) - 1):
             left, right = word[at : at + 2]
-            if law := adjacent_law(left, right):
+            if law := adjacent_law(left, right) or _merged_powers(left, right):
                 return self.spliced(scalars, word[:at], self.expand(law), word[at + 2 :])
             if all(self.structure.shows(x, DIAGONAL) for x in (left, right)) and self._rank(
                 [left]
@@ -111,6 +120,8 @@ class Words:
             return factor
         if factor.op is Op.INVERSE:
             return t.inverse(self.normal(t.transpose(factor.args[0])))
+        if factor.op is Op.POWER:
+            return t.power(self.normal(t.transpose(factor.args[0])), factor.args[1])
         if factor.op is Op.KRON:
             return t.kron(*(self.normal(t.transpose(arg)) for arg in factor.args))
         return t.transpose(factor)
@@ -145,6 +156,8 @@ class Words:
                 assert times is not None
                 base = term.args[0] if times >= 0 else t.inverse(term.args[0])
                 return self.times(constant(), *[self.expand(base)] * abs(int(times)))
+            case Op.INVERSE | Op.DET if term.args[0].op is Op.KRON and (law := operand_law(term)):
+                return self.expand(law)
             case Op.INVERSE if len(operand := self.expand(term.args[0])) == 1:
                 [((scalars, word), count)] = operand.items()
                 if len(scalars) + len(word) != 1 or count != 1:
