@@ -72,7 +72,7 @@ class Attempt:
         assert self.reading and self.decision
         reading, (relation, variables) = self.reading, self.comparison
         found = [describe(fact) for fact in self.decision.conditions]
-        found += [*reading.randomness.assumptions, *reading.problem.pieces]
+        found += [*reading.randomness.assumptions, *reading.problem.glosses]
         for entry in reading.problem.used:
             if (isinstance(entry, Definition) and (entry.adopted or entry.passing)) or (
                 isinstance(entry, Premise) and not self.decision.conditions

@@ -130,6 +130,9 @@ class _Inquiry:
             yield self.enriched(lens, replace(first, lens=lens) if is_same else None)
         if self.mentions_late_name() and not first.lens.late:
             yield self.enriched(replace(self.richest.lens, late=question.late))
+        problem = self.richest.problem
+        if not question.strict and problem and problem.is_probabilistic and problem.named_moments():
+            yield self.enriched(replace(self.richest.lens, moment_names=True))
         yield from self.with_fewer_random()
         if self.richest.problem and self.richest.problem.folded:
             yield self.enriched(replace(self.richest.lens, reach=1))

@@ -76,8 +76,9 @@ class _Walk:
         head = before.question.head if before else link.left
         form, late = self.form_of(link), tuple(self.late_definitions(link, at, scope))
         earlier = form.side if form else None
-        question = Question(
-            link.left, link.right, link.sign, scope, head, self.strict, earlier, late, self.layouts
+        left = self.meaning(link.left)
+        is_spelled_out = link.sign == r"\sim" and (left is None or "dots" in left.kinds)  # x = (x_1, ...) ~ N
+        question = Question(head if is_spelled_out else link.left,, link.right, link.sign, scope, head, self.strict, earlier, late, self.layouts
         )
         if link.statement in self.entered_early and link.opens:
             return Judgement(

@@ -7,7 +7,7 @@ from gaussderive.gaussian.tidy import unnamed
 from gaussderive.judge import ledger
 from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, read
-from gaussderive.judge.heads import Head, head_of, moment_of
+from gaussderive.judge.heads import Head, head_of, is_variable, moment_of
 from gaussderive.judge.ledger import Link
 from gaussderive.judge.matching import matched
 from gaussderive.judge.question import Question, is_law
@@ -389,7 +389,17 @@ class Roles:
         is_stationary = (
             has_zero and ("gradient" in left.kinds | right.kinds | head.kinds) and not self.question.strict
         )
-        is_asked = self.is_stipulated or (has_zero and bool(self.link.statement.cues & _STIPULATING))
+        is_stack = (
+            left.bare.kind == "grid" and is_variable(left) and not any(map(self.definition_of, left.names))
+        )
+        is_solved_for = (
+            is_stack and self.link.opens and not (self.question.strict or set(left.names) & set(right.names))
+        )
+        is_asked = (
+            self.is_stipulated
+            or is_solved_for
+            or (has_zero and bool(self.link.statement.cues & _STIPULATING))
+        )
         if is_stationary or is_asked:
             if answer.verdict is Verdict.SKIPPED:
                 return answer

@@ -146,6 +146,10 @@ class Builder:
                 return terms.apply(node.text, operands, *self.sizes(shape))
             case "normal":
                 return self.density(*map(self.term, args))
+            case "remainder":
+                return terms.apply("O(#1)", [self.term(args[0])], *self.sizes(self.shapes.of_node[node]))
+            case "matrix normal":
+                return _matrix_density(*map(self.term, args))
             case "law":
                 mean = self.term(args[0])
                 return self.density(terms.symbol(ANY_POINT, mean.rows), mean, self.term(args[1]))
@@ -240,6 +244,19 @@ class Builder:
         if size is not None and size.letters <= self.size_letters:
             return terms.size_value(self.shapes.dims.substituted(size))
         return self.term(limit)
+
+
+def _matrix_density(point: Term, mean: Term, across: Term, along: Term) -> Term:
+    """The normal density of a matrix whose rows have one covariance and whose columns have another."""
+    offset, (rows, cols) = terms.sub(point, mean), map(terms.size_value, point.shape)
+    spread = terms.mul(terms.inverse(along), terms.transpose(offset), terms.inverse(across), offset)
+    volume = terms.mul(
+        terms.power(terms.mul(terms.number(2), terms.PI), terms.mul(rows, cols)),
+        terms.power(terms.det(along), rows),
+        terms.power(terms.det(across), cols),
+    )
+    exponent = terms.neg(terms.mul(terms.HALF, terms.trace(spread)))
+    return terms.mul(terms.exp(exponent), terms.inverse(terms.power(volume, terms.HALF)))
 
 
 def _is_entry_of(first: Term, second: Term) -> bool:

@@ -44,6 +44,7 @@ class Dialect:
         self.bracketed_labels: dict[str, set[str]] = defaultdict(set)  # the stems that carry ^{(a)}, by a
         self.has_transposes = self.has_wedge_letter = self.has_matrix_primes = False
         self._raised_t: set[str] = set()
+        self._arguments: dict[str, set[str]] = defaultdict(set)
         self._bold: set[str] = set()
         self._plain_scalars: set[str] = set()
         for trait in traits:
@@ -58,6 +59,7 @@ class Dialect:
             self._survey_variances(trees)
             if statement.signs and statement.sides[0].tree:
                 self._survey_head(statement.sides[0].tree, trees[1:])
+        self.signals = {name for name, letters in self._arguments.items() if letters & self.clocks}
         capitals = filter(names.is_capital, self._plain_scalars | self.size_letters)
         self.two_fonts |= self._bold.intersection(capitals)
         for trait in traits:
@@ -107,6 +109,8 @@ class Dialect:
                     self.clocks.add(inner.args[0].text)
             elif inner.kind == "name" and after is brackets:
                 self.functions.add(head.text)
+            if inner.kind == "name":
+                self._arguments[head.text].add(inner.text)
         self.indices |= self.clocks
 
     def _survey_head(self, head: Node, others: Sequence[Node]) -> None:
@@ -142,8 +146,10 @@ class Dialect:
         stem = names.stem(name)
         return rf"\boldsymbol{{{stem}}}{name[len(stem) :]}" if bold and name in self.two_fonts else name
 
-    def is_function(self, name: str) -> bool:
-        return name in self.functions or (names.stem(name) in _FUNCTION_LETTERS and name not in self.declared)
+    def is_function(self, name: str, bold: bool = False) -> bool:
+        return name in self.functions or (
+            names.stem(name) in _FUNCTION_LETTERS and name not in self.declared and not bold
+        )
 
     def is_labelled(self, base: Node, script: str) -> bool:
         """Whether a raised letter is a label: vectors have no powers, and nobody raises to the power f."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gaussderive.meaning.entries import as_piece, whole_of
 from gaussderive.meaning.knowledge import NEAR, Change, Definition, Entry, Mended, Premise, Scope, StatedLaw
+from gaussderive.meaning.moment_names import moment_named
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable
 
@@ -33,6 +34,7 @@ class Lens:
     layout: str = "denominator"
     few_random: bool = False  # only what is said to be random is
     centred: bool = False  # what has no stated law is an independent noise
+    moment_names: bool = False  # x̄ is the mean of x
     any_density: bool = False  # densities are unknown functions
     local: bool = False  # what was said far from here does not count
     unguided: bool = False  # nor do stated shapes, or the use of a letter elsewhere
@@ -97,7 +99,7 @@ class Problem:
         self.is_probabilistic = False
         self.folded: dict[str, tuple[str, ...]] = {}  # beyond the reach in time, with the names behind each
         self.hidden: dict[str, tuple[str, ...]] = {}  # defined in a way that is not understood, likewise
-        self.pieces: dict[str, None] = {}  # which letters were read as entries, in words
+        self.glosses: dict[str, None] = {}  # how letters were read, where nothing says
         self._expansions: dict[Node, Node] = {}
         self._calling: set[str] = set()
         self._law_seen: set[str] = set()
@@ -119,6 +121,12 @@ class Problem:
         ):
             for name in waiting:
                 self._add_law(name)
+        if lens.moment_names:
+            named = self.named_moments()
+            self.definitions = named | self.definitions
+            self.glosses.update(
+                dict.fromkeys(f"${name}$ is the moment that its name suggests" for name in named)
+            )
 
     @property
     def expressions(self) -> list[Node]:
@@ -128,6 +136,20 @@ class Problem:
     @property
     def primitives(self) -> list[str]:
         return [name for name in self.names if name not in self.definitions]
+
+    def named_moments(self) -> dict[str, Node]:
+        """The undefined names that are spelled as moments of the variables in this problem."""
+        nodes = [node for tree in self.expressions for node in tree.nodes]
+        random = self.beneath(*(node for node in nodes if node.kind in ("E", "cov")))
+        in_laws = {name for law in self.laws for node in law.parts.values() for name in node.names}
+        free = {
+            node.text: node for node in nodes if node.kind == "name" and node.text not in self.definitions
+        }
+        return {
+            name: found
+            for name, node in free.items()
+            if name not in in_laws and (found := moment_named(node, random))
+        }
 
     def said(self, name: str) -> frozenset[str]:
         described = self.scope.describe(name)
@@ -175,7 +197,7 @@ class Problem:
                 if by_columns
                 else "a row"
             )
-            self.pieces[f"${name.text}$ is {piece} of ${whole}$"] = None
+            self.glosses[f"${name.text}$ is {piece} of ${whole}$"] = None
         return self._expansions[node]
 
     def _called(self, node: Node) -> Node | None:
@@ -243,7 +265,9 @@ class Problem:
         behind = reindexed(body, change).names
         for letter, (low, high) in _window(behind).items():
             floor, ceiling = self._window.get(letter, (0, 0))
-            if letter in change and (low < floor - self.lens.reach or high > ceiling + self.lens.reach):
+            if letter in {index.letter for index in change.values()} and (
+                low < floor - self.lens.reach or high > ceiling + self.lens.reach
+            ):
                 self.folded[name] = behind
                 return False
         return True

@@ -53,7 +53,11 @@ def _in_covariance(node: Node) -> Iterator[tuple[Node, Habit]]:
         ]
         if len(letters) == 1:
             yield letters[0], Habit.COVARIANCE
-        yield from ((f.args[0], Habit.DEVIATION) for f in factors if f.kind == "power")
+        yield from (
+            (f.args[0], Habit.DEVIATION | Habit.SCALAR)
+            for f in factors
+            if f.kind == "power" and not f.args[0].bold
+        )
 
 
 def _uses(node: Node) -> Iterator[tuple[Node, Habit]]:
@@ -80,6 +84,10 @@ def _uses(node: Node) -> Iterator[tuple[Node, Habit]]:
             yield from ((arg.bare, Habit.RANDOM) for arg in node.args[:-1])
         case "normal" | "law":
             yield from _in_covariance(node.args[-1])
+        case "matrix normal":
+            yield from ((_without_inverse(arg), Habit.COVARIANCE) for arg in node.args[2:])
+        case "inverse" if names.letter(node.args[0].text) == r"\Sigma":
+            yield node.args[0], Habit.COVARIANCE
         case "product":
             for left, middle, right in zip(node.args, node.args[1:], node.args[2:], strict=False):
                 is_form = left.kind == "transpose" and left.args[0].key == right.key

@@ -9,6 +9,8 @@ from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable, product, spanning
 
 _NORMALS = ("N", r"\mathcal{N}", r"\mathrm{Normal}", r"\mathrm{Gauss}", r"\mathbb{N}", r"\mathrm{MVN}")
+_MATRIX_NORMALS = (r"\mathcal{MN}", r"\mathrm{MN}")
+_REMAINDERS = ("O", r"\mathcal{O}", "o")
 _DENSITIES = ("p", "q", "P", r"\mathbb{P}", r"\mathrm{Pr}", r"\Pr")
 _EXPECTATIONS = ("E", r"\mathbb{E}")
 _VARIANCES = (r"\mathbb{V}", r"\mathbb{C}", r"\Sigma", "V", "D")
@@ -120,7 +122,9 @@ class Products(ABC):
         # Nobody brackets one symbol to multiply by it, unless a script follows: `e (e^-)^T`.
         is_lone = brackets.args[0].kind in ("name", "number", "relation") and rest[0] is brackets
         if head.kind != "name":
-            if not (is_round and (is_list or self.dialect.is_function(name))):
+            if not (is_round and (is_list or name in self.dialect.functions)):
+                return None
+            if head.kind == "transpose" and not (is_lone or is_list):
                 return None
             if head.kind == "prime":
                 return self.scripted(rest.pop(0), lambda found: self.call(head, name + "'", found))
@@ -130,7 +134,13 @@ class Products(ABC):
             return self.scripted(head, lambda _: call)
         if stem in _NORMALS and is_list and len(brackets.args) in (2, 3):
             return self.scripted(rest.pop(0), lambda found: self.normal(head, found))
-        if self.is_time(brackets):
+        if stem in _MATRIX_NORMALS and len(brackets.args) == 4:
+            return self.scripted(rest.pop(0), lambda found: self.normal(head, found))
+        if name in _REMAINDERS and is_round and not head.bold and not self.dialect.is_variable(name):
+            return self.scripted(
+                rest.pop(0), lambda found: Node("remainder", [self.resolve(found)], head.start, found.end)
+            )
+        if self.is_time(name, brackets):
             timed = f"{name}({_spelled_time(brackets.args[0])})"
             return self.scripted(
                 rest.pop(0), lambda found: Node("name", [], head.start, found.end, timed, head.bold)
@@ -144,7 +154,11 @@ class Products(ABC):
         if name in _VARIANCES and (name.startswith(r"\mathbb") or name in self.dialect.variances):
             return self.moment("cov", head, rest)
         is_word = stem.startswith((r"\mathrm", r"\mathcal"))
-        if (is_round and (is_lone or self.dialect.is_function(name))) or (is_list and is_round) or is_word:
+        if (
+            (is_round and (is_lone or self.dialect.is_function(name, head.bold)))
+            or (is_list and is_round)
+            or is_word
+        ):
             if (
                 is_lone
                 and not is_word
@@ -155,9 +169,10 @@ class Products(ABC):
             return self.scripted(rest.pop(0), lambda found: self.call(head, name, found))
         return None
 
-    def is_time(self, brackets: Node) -> bool:
+    def is_time(self, name: str, brackets: Node) -> bool:
         found = brackets.text == "(" and re.fullmatch(r"([a-z])([+-]\d+)?", _spelled_time(brackets.args[0]))
-        return bool(found and found[1] in self.dialect.clocks)
+        is_signal = name in self.dialect.signals
+        return bool(found and found[1] in (self.dialect.indices if is_signal else self.dialect.clocks))
 
     def is_expectation(self, head: Node, brackets: Node) -> bool:
         if names.stem(head.text) != "E":
@@ -175,7 +190,7 @@ class Products(ABC):
 
     def normal(self, head: Node, brackets: Node) -> Node:
         args = [self.resolve(arg) for arg in brackets.args]
-        return Node("normal" if len(args) == 3 else "law", args, head.start, brackets.end)
+        return Node({2: "law", 3: "normal", 4: "matrix normal"}[len(args)], args, head.start, brackets.end)
 
     def conditioned(self, brackets: Node) -> tuple[list[Node], Node]:
         """The items before a bar, and a list of those after it."""

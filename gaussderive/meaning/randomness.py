@@ -81,7 +81,7 @@ class Randomness:
             described, term = self.scope.describe(name).said, self.builder.name(name)
             if name in with_law or name not in inside or term.op not in (Op.SYMBOL, Op.APPLY):
                 continue
-            if described & {"random", "noise", "gaussian"} or (
+            if described & {"random", "noise", "gaussian", "standard_normal"} or (
                 name in conditions - parameters.keys() and term.cols == ONE
             ):
                 said[name] = True
@@ -158,6 +158,8 @@ class Randomness:
         size = terms.stack(variables).rows
         parts = {part: self.builder.term(node) for part, node in stated.parts.items()} if stated else {}
         said = self.scope.describe(latex(variables[0])).said
+        if "standard_normal" in said:
+            parts = {"E": terms.zero(size), "cov": terms.identity(size)} | parts
         lens = self.problem.lens
         if "E" not in parts and (
             "zero_mean" in said or lens.centred or (lens.customs and self._is_noise(variables[0]))
@@ -181,7 +183,12 @@ class Randomness:
         ] = None
         is_raw = "raw" in parts and "cov" not in parts
         covariance = minus(second, times(mean, transposed(mean))) if is_raw else second
-        law = Law(variables, mean, covariance, bool(stated and stated.gaussian) or "gaussian" in said)
+        law = Law(
+            variables,
+            mean,
+            covariance,
+            bool(stated and stated.gaussian) or bool(said & {"gaussian", "standard_normal"}),
+        )
         if stated:
             self.stated[law] = stated
         return law

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from gaussderive.algebra import terms
-from gaussderive.algebra.claims import Claim, Fact, Relation
+from gaussderive.algebra.claims import Claim, Fact, Has, Property, Relation
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.gaussian.tidy import unnamed
 from gaussderive.meaning.build import ANY_POINT, Builder
@@ -28,6 +28,8 @@ class Reading:
                 self.builder.probability.randomness.model("", with_lawless=False)
         except terms.ShapeError as error:
             raise Unreadable(f"the shapes cannot be settled: {error}") from None
+        for node in (n for root in problem.expressions for n in root.nodes if n.kind == "matrix normal"):
+            self.stated += [Has(self.builder.term(arg), Property.POSITIVE_DEFINITE) for arg in node.args[2:]]
         self.randomness = self.builder.probability.randomness
 
     def term(self, expression: Node) -> Term:

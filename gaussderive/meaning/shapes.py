@@ -107,6 +107,7 @@ class Shapes:
         self._leaves: list[tuple[str, bool, Shape]] = []  # symbols and calls, and whether each is a capital
         self._waiting: list[_Waiting] = []
         self._units: dict[str, Shape] = {}
+        self._identities: list[Dim] = []
         self._grids: list[tuple[Node, list[Shape]]] = []
         self._taken_for_arrays: set[Shape] = set()
         self.families = {
@@ -220,6 +221,15 @@ class Shapes:
                 return self.name(node.text, node)
             case "number" | "pi" | "const" | "unnamed":
                 return self.scalar
+            case "remainder":
+                self.shape(args[0])
+                return Shape(Dim(), Dim())
+            case "matrix normal":
+                point, mean, across, along = map(self.part, args)
+                self.same("equate", point, mean)
+                self.fit("equate", point, across, (0, 0), (0, 1))
+                self.fit("equate", point, along, (1, 0), (1, 1))
+                return self.scalar
             case "identity" | "zero":
                 return self._filler(node)
             case "group" | "neg":
@@ -324,7 +334,7 @@ class Shapes:
                 else Shape(Dim(), Dim())
             )
         side = self.dims.stated(extent[0]) if extent else Dim()
-        self.dims.widen(side)
+        self._identities.append(side)
         return Shape(side, side)
 
     def _call(self, node: Node) -> Shape:
@@ -472,6 +482,9 @@ class Shapes:
                 if is_capital == capitals and shape.is_unknown:
                     self._guess(name, is_capital, shape)
                     yield
+        for side in self._identities:  # unless it has been added to a scalar
+            self.dims.widen(side)
+        yield
         for rule in (self._scales_an_array, self._ends_a_product, self._carries_the_shape):
             for waiting in list(self._waiting):
                 while waiting.node.kind == "product" and rule(waiting):

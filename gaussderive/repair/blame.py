@@ -119,7 +119,11 @@ class Blame:
 
     def investigate(self, at: int, judgement: Judgement, answer: Answer) -> None:
         strict, hint = judgement.question.strict, None
-        if not strict and not could_be_slip(answer) and not self.is_stated_clash(answer):
+        if (
+            not strict
+            and (not could_be_slip(answer) or self.follows_a_reason(at, judgement))
+            and not self.is_stated_clash(answer)
+        ):
             self.hints[judgement] = rival_facts(answer), None
             return None
         facts = [] if strict else rival_facts(answer)
@@ -145,6 +149,21 @@ class Blame:
             return self.accuse(judgement, Accusation(judgement, answer, useful, useful is not None))
         self.hints[judgement] = facts, hint
         return None
+
+    def follows_a_reason(self, at: int, judgement: Judgement) -> bool:
+        """Whether it is the "so" of a sentence whose "since" was not understood, which may well justify it."""
+        link = judgement.link
+        if not link.opens or "hence" not in link.cues or judgement.question.earlier:
+            return False
+        own = {name for side in judgement.answer.attempts[0].sides for name in side.names}
+        return any(
+            other.answer.verdict in (Verdict.OPEN, Verdict.SKIPPED)
+            and not other.link.statement.formula.display
+            and other.link.statement.where.paragraph == link.statement.where.paragraph
+            and other.link.left.tree is not None
+            and not own.isdisjoint(other.link.left.tree.names)
+            for other in self.judgements[max(at - 3, 0) : at]
+        )
 
     def is_plainly_wrong(self, judgement: Judgement, answer: Answer) -> bool:
         """Wrong with no need of an edit as evidence."""

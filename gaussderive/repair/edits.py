@@ -120,6 +120,9 @@ class Editor:
             yield Edit(inverse, "script", f"invert {shown}", partial(self._raised, node, "^{-1}"))
         if node.kind in ("name", "group", "norm", "bars"):
             yield Edit(_squared(node), "script", f"square {shown}", partial(self._raised, node, "^2"))
+        if node.kind in ("norm", "bars") or (
+            node.kind in ("name", "group") and not any(map(names.is_capital, node.names))
+        ):
             root = [(node.start, node.start, r"\sqrt{"), (node.end, node.end, "}")]
             yield Edit(node.over("sqrt", node), "script", f"take the root of {shown}", root.copy)
 
@@ -145,6 +148,14 @@ class Editor:
             for text in sorted({"1", "2", "4", str(int(node.text) + 1)} - {node.text}):
                 message = f"write ${text}$ for ${node.text}$"
                 yield Edit(node.renamed(text), "number", message, [(node.start, node.end, text)].copy)
+        if parent and parent.kind == "power" and parent.args[1] is node and node.names:
+            for sign, kind in (("-", "neg"), ("+", "group")):
+                moved = node.over("sum", node, node.over(kind, node.over("number", text="1")))
+                text = source(node) + sign + "1"
+                splice = (node.start, node.end, text if self.text[node.start - 1] == "{" else f"{{{text}}}")
+                yield Edit(
+                    moved, "number", f"put ${sign}1$ after the exponent {self.shown(node)}", [splice].copy
+                )
         is_term = parent is None or parent.kind in {"sum"} | _LAWS or _is_signed(parent)
         is_scaled = node.kind == "product" and not node.args[0].names
         if is_term and node.names and not (is_scaled or _is_signed(node) or node.kind in {"sum"} | _LAWS):
@@ -229,6 +240,21 @@ class Editor:
                         partial(self._renamed, node, parent, name),
                     )
                     yield Edit(node.renamed(name), "rename", message, splices, node.text, name)
+
+            if node.kind == "power" and node.args[0].kind == "name" and parent and parent.kind in _LAWS:
+                old = node.args[0].text  # a variance written for a covariance
+                for name in (
+                    name
+                    for name in pool(old)
+                    if names.letter(name).lower() == names.letter(old) and name != old
+                ):
+                    splices = partial(self._renamed, node, None, name)
+                    yield Edit(
+                        node.over("name", text=name),
+                        "variance",
+                        f"write ${name}$ for {self.shown(node)}",
+                        splices,
+                    )
 
         return rule
 

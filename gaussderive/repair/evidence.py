@@ -1,10 +1,10 @@
 """Whether an edit that mends a step shows it to be a slip, or a missing fact explains it as well."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gaussderive.algebra import terms
-from gaussderive.algebra.claims import Equal, Fact, Has, Property
+from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Outcome, Property
 from gaussderive.algebra.latex import describe
 from gaussderive.algebra.screening import Screen
 from gaussderive.algebra.terms import Op
@@ -41,6 +41,12 @@ def could_be_slip(answer: Answer) -> bool:
     attempt = answer.attempts[0]
     if attempt.problem is None or _is_recurrence(*attempt.sides):
         return False
+    remainders = [[n for n in side.nodes if n.kind == "remainder"] for side in attempt.sides]
+    if any(remainders) and not all(
+        len(found) == 1 and side.bare.args[-1:] and side.bare.args[-1].bare is found[0]
+        for found, side in zip(remainders, attempt.sides, strict=True)
+    ):
+        return False  # a remainder may absorb the difference
     if any(side.bare.kind in MOMENTS for side in attempt.sides) and attempt.problem.laws:
         return True
     kinds = attempt.sides[0].kinds | attempt.sides[1].kinds
@@ -54,6 +60,12 @@ def could_be_slip(answer: Answer) -> bool:
             or "gradient" in kinds
         )
     return size >= (3 if attempt.problem.used else 4)
+
+
+def _forces_equal_sizes(conditions: Sequence[Fact]) -> bool:
+    """Much that is false in general holds where a matrix must be square."""
+    bounds = {fact for fact in conditions if isinstance(fact, AtLeast)}
+    return any(AtLeast(bound.smaller, bound.larger) in bounds for bound in bounds)
 
 
 def _is_recurrence(left: Node, right: Node) -> bool:
@@ -70,6 +82,12 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
         return False
     before = attempt.sides
     if not could_be_slip(answer) or _is_recurrence(*question.sides(proof.lens)):
+        return False
+    if (
+        proof.decision is None
+        or proof.outcome is not Outcome.PROVED
+        or _forces_equal_sizes(proof.decision.conditions)
+    ):
         return False
     if (edit.kind == "pair" or proof.lens.centred) and sum(map(_symbols, before)) < 2 * SHORT:
         return False  # with two things to explain, only a long step is telling
@@ -98,6 +116,8 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     elsewhere = attempt.problem.beneath(before[1 - at])
     stays = attempt.problem.beneath(before[at])
     if edit.kind == "insert":  # or the letter was set to one
+        if proof.lens.premises and edit.new in proof.problem.beneath(*proof.problem.premises[-1]):
+            return True
         return answer.clash.between_stated if answer.clash else edit.new in stays
     if edit.kind == "drop":
         return (not edit.old or edit.old in elsewhere) and (not answer.clash or answer.clash.between_stated)
