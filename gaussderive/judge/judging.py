@@ -78,7 +78,16 @@ class _Walk:
         earlier = form.side if form else None
         left = self.meaning(link.left)
         is_spelled_out = link.sign == r"\sim" and (left is None or "dots" in left.kinds)  # x = (x_1, ...) ~ N
-        question = Question(head if is_spelled_out else link.left,, link.right, link.sign, scope, head, self.strict, earlier, late, self.layouts
+        question = Question(
+            head if is_spelled_out else link.left,
+            link.right,
+            link.sign,
+            scope,
+            head,
+            self.strict,
+            earlier,
+            late,
+            self.layouts,
         )
         if link.statement in self.entered_early and link.opens:
             return Judgement(
