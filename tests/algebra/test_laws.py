@@ -53,6 +53,7 @@ LAWS = [
     ("Sum(a[i], i, 1, m) + Sum(a[i], i, m + 1, L) == Sum(a[i], i, 1, L)", "m + 1", "m"),
     ("H.T*R - (I(n) - H.T*G)*P*G.T == O(n,m); H.T == P*G.T*inv(G*P*G.T + R)", "+ R", "- R"),
     ("(a + c)*d == a - c; d == (a - c)/(a + c)", "d == (a - c)", "d == (c - a)"),
+    ("sqrt(Prod(1 - a[i], i, 1, j))**2 == (1 - a[j])*Prod(1 - a[i], i, 1, j - 1)", "(1 - a[j])", "a[j]"),
     ("orthogonal(Q); det(Q*A*Q.T)*det(Q)**2 == det(A)", "**2", ""),
     ("U.T*U == I(k); (U*w).T*U*b == w.T*b", "U.T*U == I(k);", ""),
     ("u.T*u == 1; (I(n) - 2*u*u.T)**2 == I(n)", "2*u", "u"),

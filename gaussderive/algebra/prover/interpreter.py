@@ -312,9 +312,13 @@ class Interpreter:
             return sign
         constant, factors = self.signs.factorise(sign)
         count = None if first is None or last is None else last.plus(first, -1).plus(ONE)
-        if self._invariants.indices or (constant < 0 and count is None):
+        if self._invariants.indices:
             raise NoProofError("the sign of a product is not known")
-        found = constant if constant < 0 and count is not None and self.signs.is_odd(count) else UNIT
+        found = UNIT
+        if constant < 0 and count is None:
+            found = self.signs.chosen(f"product of -1 over {key}")
+        elif constant < 0 and count is not None and self.signs.is_odd(count):
+            found = -UNIT
         for factor, times in factors:
             found *= self.signs.chosen(f"product of {factor} over {key}") if times % 2 else UNIT
         return found

@@ -19,7 +19,7 @@ class Signs:
         self._field, self._choices, self._asked = field, choices, 0
         self._bits: dict[str, int] = {}
         self._equations: dict[int, int] = {}  # by their highest bit
-        self._pending: list[Scalar] = []
+        self._pending: list[tuple[Scalar, int]] = []
         self._varying: dict[str, Scalar] = {}
 
     def factorise(self, value: Scalar) -> tuple[fmpq, Factors]:
@@ -37,13 +37,14 @@ class Signs:
 
     def assume_not_negative(self, value: Scalar) -> None:
         if value:
-            self._pending.append(value)
+            self._pending.append((value, _CHOSEN if self._asked else 0))  # it may hold a chosen sign
 
     def settle(self) -> None:
         """Take in what has been assumed. Raises InfeasibleError if it rules out a choice."""
         while self._pending:
-            constant, factors = self.factorise(self._pending.pop(0))
-            equation = _NEGATIVE if constant < 0 else 0
+            value, equation = self._pending.pop(0)
+            constant, factors = self.factorise(value)
+            equation |= _NEGATIVE if constant < 0 else 0
             for factor, times in factors:
                 equation ^= self._bit(str(factor)) if times % 2 else 0
             equation = self._reduced(equation)

@@ -37,7 +37,7 @@ def prove_equal(lhs: Term, rhs: Term, premises: Premises, sizes: Mapping[str, in
         return []
     goal = Goal(lhs, rhs, premises)
     try:
-        if goal.uses(_NAMES) and lhs.weight + rhs.weight > _HEAVY:
+        if goal.uses(_NAMES) and (premises.others or lhs.weight + rhs.weight > _HEAVY):
             for general in _generalised(goal):
                 with suppress(NoProofError):
                     return _Search({}, Budget(_GLANCE)).prove(general)
@@ -65,6 +65,7 @@ def _generalised(goal: Goal) -> Iterator[Goal]:
     for term in t.subterms(goal.lhs, goal.rhs):
         heights[term] = max((heights[arg] for arg in term.args), default=0) + (term.op is Op.NAMED)
     structure, top = Structure(goal.premises), max(heights.values())
+    stated = [fact for fact in goal.premises.others if isinstance(fact, Has)]
     names = [term for term in heights if term.op is Op.NAMED]
     for height in range(top, max(top - 4, 0), -1):
         letters = {x: t.symbol(f"#name {at}", *x.shape) for at, x in enumerate(names) if heights[x] <= height}
@@ -74,6 +75,10 @@ def _generalised(goal: Goal) -> Iterator[Goal]:
         for name, letter in letters.items():
             if letter in general.symbols and structure.shows(name, SYMMETRIC):
                 general = general.declaring(letter, Property.SYMMETRIC)
+            if letter in general.symbols:
+                general = general.declaring(
+                    letter, *(kind for term, kind in stated if term is t.unnamed(name))
+                )
         yield general
 
 
