@@ -64,6 +64,7 @@ class SymbolTable:
         self._names: dict[Expr, str] = {}
         self._sizes: dict[Expr, Size] = {}
         self._terms: dict[Expr, Term] = {}
+        self._copies: dict[Expr, Expr] = {}
 
     def name(self, symbol: Expr) -> str:
         """Its LaTeX name, with primes if another symbol prints alike."""
@@ -113,7 +114,8 @@ class SymbolTable:
                 yield expr, operands
             elif expr not in seen and expr not in self._terms:
                 seen.add(expr)
-                operands = _operands(expr)
+                # SymPy compares equal copies node by node, so each copy is looked up only once.
+                operands = [self._copies.setdefault(operand, operand) for operand in _operands(expr)]
                 pending.append((expr, operands))
                 pending.extend((operand, None) for operand in reversed(operands))
 

@@ -57,6 +57,14 @@ def test_nothing_is_settled_without_a_witness(stated, text):
     assert decide(*stated(text)).outcome is Outcome.NO_WITNESS
 
 
+def test_gradient_by_one_member_of_a_summed_family_is_not_judged(stated):
+    assert decide(*stated("grad(Sum(a[i]**2, i, 1, L), a[i]) == 2*a[i]")).outcome is Outcome.GAVE_UP
+
+
+def test_law_of_small_numbers_is_refuted(stated):
+    assert decide(*stated("abs(a - 1000) == 1000 - a")).outcome is Outcome.REFUTED
+
+
 def test_identity_with_no_base_point_is_only_tested(stated):
     assert decide(*stated("inv(A*B - B*A) == -inv(B*A - A*B)")).outcome is Outcome.TESTED
 

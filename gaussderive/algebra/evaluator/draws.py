@@ -21,6 +21,7 @@ class Scalars(Enum):
     FRACTIONS = auto()  # between 0 and 1, where most logarithms and roots are defined
     SIGNED = auto()
     LARGE = auto()
+    HUGE = auto()
     NEGATIVE = auto()
     COUNTS = auto()
     SMALL = auto()  # for a reader: whole numbers like the entries of matrices
@@ -74,6 +75,8 @@ class _Source:
                 value = 8 * fraction - 4
             case Scalars.LARGE:
                 value = 1 + 8 * fraction
+            case Scalars.HUGE:
+                value = fmpq(10_000 + self.below(90_000))
             case Scalars.NEGATIVE:
                 value = -3 * fraction
             case Scalars.COUNTS:

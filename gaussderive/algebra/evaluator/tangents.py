@@ -18,7 +18,8 @@ def tangent(function: Term, variable: Term) -> tuple[Term, Term]:
         direction = t.symbol(rf"\mathrm{{d}}{direction.data}", variable.rows, variable.cols)
     rates = {variable: direction}
     for term in t.subterms(function, within=lambda part: part is not variable):
-        if term is not variable and term.op is Op.APPLY and t.family(term) is t.family(variable):
+        is_sibling = term is not variable and term.op is Op.APPLY and t.family(term) is t.family(variable)
+        if is_sibling or (term.op in t.BINDERS and term.args[1] in variable.symbols):
             raise OutOfReachError("the variable of a gradient is one of a family whose other members occur")
         if term is not variable and variable in term.symbols and any(arg in rates for arg in term.args):
             rates[term] = _rate(term, [rates.get(arg) for arg in term.args])

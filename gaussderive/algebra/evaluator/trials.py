@@ -28,6 +28,7 @@ _SCALARS = (
     Scalars.SIGNED,
     Scalars.LARGE,
     Scalars.SIGNED,
+    Scalars.HUGE,
 )
 _COUNTING = t.mask(Op.POWER, *BINDERS)
 _MOST_UNMENDED = 2  # points in a row at which the premises could not be made to hold, and one more per size
