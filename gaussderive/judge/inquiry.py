@@ -190,7 +190,11 @@ class _Inquiry:
                 self.attempt(replace(lens, doubts=True, premises=0)),
                 "follows only from a step that is not proved",
             )
-        if problem and any(premise.doubt for premise in problem.relevant_premises(doubts=True)[-1:]):
+        if (
+            problem
+            and question.left is question.head
+            and any(premise.doubt for premise in problem.relevant_premises(doubts=True)[-1:])
+        ):
             yield (
                 self.attempt(replace(lens, doubts=True, premises=1)),
                 "follows only from a step that is not proved",
@@ -205,6 +209,8 @@ class _Inquiry:
             for unfold in (False, True):
                 excuse = "holds if the random terms are independent with zero mean: say so"
                 yield self.attempt(replace(lens, centred=True, unfold=unfold, premises=0)), excuse
+        if "gradient" in self.kinds and problem and problem.definitions:
+            yield self.attempt(replace(lens, unfold=False)), "holds if the defined names are held fixed"
         if self.first.reading and not lens.wide and self.is_ambiguous():
             yield self.attempt(replace(lens, wide=True)), "holds if the operators reach further: add brackets"
         for layout in (

@@ -398,14 +398,15 @@ class Roles:
         is_asked = (
             self.is_stipulated
             or is_solved_for
+            or "stationary" in self.link.cues
             or (has_zero and bool(self.link.statement.cues & _STIPULATING))
         )
         if is_stationary or is_asked:
             if answer.verdict is Verdict.SKIPPED:
                 return answer
             self.knowledge.assume(ledger.premise(self.link, left, right))
-            is_suspect = answer.clash or not (
-                has_zero or self.is_marked or self.link.cues & {"suppose", "define"}
+            is_suspect = (answer.clash and not is_stationary) or not (
+                has_zero or self.is_marked or self.link.cues & {"suppose", "define", "stationary"}
             )
             return _given(
                 "a premise", answer if is_suspect and (answer.clash or not self.question.strict) else None

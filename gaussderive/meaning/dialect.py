@@ -36,7 +36,8 @@ class Dialect:
         self.functions: set[str] = set()
         self.defined_functions: set[str] = set()  # those that are given a formula with no moment in it
         self.variances: set[str] = set()  # letters used as Var is, such as the Σ of Σ(X)
-        self.quotients: set[str] = set()  # names such as M/A
+        self.distributed: set[str] = set()  # the names that are given any law
+        self._quotients: list[Sequence[Node]] = []
         self.indices: set[str] = set()
         self.clocks: set[str] = set()  # the k of x(k+1)
         self.two_fonts: set[str] = set()  # names whose bold and plain forms are two symbols
@@ -57,6 +58,8 @@ class Dialect:
             for tree in trees:
                 self._survey(tree)
             self._survey_variances(trees)
+            if statement.name and statement.signs and statement.signs[0].text == r"\sim":
+                self.distributed.add(statement.name)
             if statement.signs and statement.sides[0].tree:
                 self._survey_head(statement.sides[0].tree, trees[1:])
         self.signals = {name for name, letters in self._arguments.items() if letters & self.clocks}
@@ -64,6 +67,8 @@ class Dialect:
         self.two_fonts |= self._bold.intersection(capitals)
         for trait in traits:
             self.declared[self.in_font(trait.name, trait.bold)].add(trait.what)
+        # Names such as M/A, for a Schur complement.
+        self.quotients = {"/".join(self.in_font(n.text, n.bold) for n in pair) for pair in self._quotients}
         # A lone t is a transpose only where nothing else is, and a matrix or the prose says so.
         is_shaped = any(map(names.is_capital, self._raised_t)) and "t" not in self.indices
         self.t_transposes = not self.has_transposes and (says_transpose or is_shaped)
@@ -122,7 +127,7 @@ class Dialect:
             return
         kinds = [(arg.kind, arg.text) for arg in head.args]
         if len(kinds) == 3 and kinds[1] == ("infix", "/") and all(map(_is_matrix_name, head.args[::2])):
-            self.quotients.add(f"{head.args[0].text}/{head.args[2].text}")
+            self._quotients.append(head.args[::2])
         if len(kinds) == 2 and kinds[0][0] == "name" and is_arguments(head.args[1]):
             name, arguments = head.args[0].text, head.args[1].names
             self.functions.add(name)

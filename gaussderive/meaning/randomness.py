@@ -302,6 +302,7 @@ class Randomness:
                 is_error = names.letter(name) in (r"\epsilon", r"\varepsilon")
                 laws = self.scope.latest(self.scope.knowledge.laws, name)
                 is_centred = any(law.moments({}).get("E", law.variable).kind == "zero" for law, _ in laws)
-                if is_error or is_centred or "noise" in self.scope.describe(name).said:
+                is_unread_law = not laws and name in self.scope.knowledge.dialect.distributed
+                if is_error or is_centred or is_unread_law or "noise" in self.scope.describe(name).said:
                     return True
         return False

@@ -283,8 +283,7 @@ class Shapes:
                     self.fit("equate", (args[0], matrix), self.part(unit), (side, 0))
                 return self.scalar if len(args) == 3 else Shape(dims.one, matrix.cols)
             case "normal" | "law":
-                point = args[0]
-                self._normal(point, args[-2], args[-1])
+                self._normal(args[0], args[-2], args[-1])
                 return self.scalar
             case "prob" | "list" | "KL" | "relation":
                 for arg in args:
@@ -482,13 +481,15 @@ class Shapes:
                 if is_capital == capitals and shape.is_unknown:
                     self._guess(name, is_capital, shape)
                     yield
-        for side in self._identities:  # unless it has been added to a scalar
-            self.dims.widen(side)
-        yield
-        for rule in (self._scales_an_array, self._ends_a_product, self._carries_the_shape):
-            for waiting in list(self._waiting):
-                while waiting.node.kind == "product" and rule(waiting):
-                    yield
+        scaled = [shape for w in self._waiting for node, shape in w.operands if node.bare.kind == "identity"]
+        for sides in ([shape.rows for shape in scaled], self._identities):  # one added to a scalar stays 1
+            for side in sides:
+                self.dims.widen(side)
+            yield
+            for rule in (self._scales_an_array, self._ends_a_product, self._carries_the_shape):
+                for waiting in list(self._waiting):
+                    while waiting.node.kind == "product" and rule(waiting):
+                        yield
         for node, entries in sorted(self._grids, key=lambda grid: grid[0].text == "1"):
             for entry, shape in zip(node.args, entries, strict=True):
                 if shape.is_unknown and entry.kind == "name" and node.text == "1":

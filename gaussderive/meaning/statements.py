@@ -120,7 +120,7 @@ class _Reader:
             return
         self.sentences[-1].append(phrase)
         if phrase.cues in ("hence", "arrow"):
-            self.cues = self.cues & {"denied", "approximate"} | {"hence", phrase.cues}
+            self.cues = self.cues & {"denied", "approximate", "stationary"} | {"hence", phrase.cues}
         elif phrase.cues:
             self.cues = self.cues - {"hence", "arrow"} | {phrase.cues}
         if phrase.cues == "denied" and self.last and self.last.where.paragraph == self.where.paragraph:
@@ -196,6 +196,7 @@ class _Reader:
                 [*before.listed[-MAX_LISTED:], before.sides[0]] if before.name and not before.signs else []
             )
         self.sentences[-1].append(statement)
+        self.cues -= {"stationary"} if signs else set()  # the equations after the first follow from it
         is_remark = self.last is not None and self.last.formula is formula and not signs
         is_aside = self.last is not None and self.last.formula.display and not formula.display
         if (signs or formula.display) and not is_remark and not (is_aside and not signs):

@@ -1,8 +1,8 @@
 """Which false steps are slips, and where each was made. One slip is reported once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from gaussderive.algebra.claims import Relation
 from gaussderive.judge.answer import Answer
@@ -53,7 +53,9 @@ class Blame:
             return
         cues = judgement.link.statement.cues
         is_exact = not answer.attempts or answer.attempts[0].comparison[0] is Relation.EQUAL
-        if ("denied" in cues or ("approximate" in cues and is_exact)) and not question.strict:
+        if (
+            "denied" in cues or ("approximate" in cues and is_exact and judgement.link.opens)
+        ) and not question.strict:
             if judgement.link.statement.directive != "expect wrong":
                 return
         if answer.verdict is Verdict.GIVEN and not answer.is_suspect:
@@ -117,6 +119,17 @@ class Blame:
             elif other.proof and (culprit := origin or self.blamed.get(anchor)):
                 self.excuse(judgement, culprit)
 
+    def as_rewriting(self, at: int, judgement: Judgement) -> Iterator[tuple[Question, Answer]]:
+        """An equation `… = 0` against the premise `… = 0` just before it, as two forms of one expression."""
+        before = self.judgements[at - 1]
+        is_zero = all(
+            side.tree and side.tree.text == "0" for side in (before.link.right, judgement.link.right)
+        )
+        if at and is_zero and judgement.link.opens and before.answer.verdict is Verdict.GIVEN:
+            question = replace(judgement.question, left=before.link.left, right=judgement.link.left)
+            if (answer := inquire(question, self.mended)).is_false:
+                yield question, answer
+
     def investigate(self, at: int, judgement: Judgement, answer: Answer) -> None:
         strict, hint = judgement.question.strict, None
         if (
@@ -127,7 +140,7 @@ class Blame:
             self.hints[judgement] = rival_facts(answer), None
             return None
         facts = [] if strict else rival_facts(answer)
-        for question, failure in self.askings(judgement, answer):
+        for question, failure in chain(self.askings(judgement, answer), self.as_rewriting(at, judgement)):
             mend, first = self.best(question, failure, question.right)
             hint = hint or first
             if facts or (
@@ -153,7 +166,7 @@ class Blame:
     def follows_a_reason(self, at: int, judgement: Judgement) -> bool:
         """Whether it is the "so" of a sentence whose "since" was not understood, which may well justify it."""
         link = judgement.link
-        if not link.opens or "hence" not in link.cues or judgement.question.earlier:
+        if not link.opens or "hence" not in link.cues:
             return False
         own = {name for side in judgement.answer.attempts[0].sides for name in side.names}
         return any(

@@ -141,7 +141,12 @@ def _speaks_of_model(attempt: Attempt, proof: Attempt) -> bool:
     is_plain = all(
         name in in_model or problem.scope.describe(name).extent for name in attempt.problem.primitives
     )
-    return is_near and is_plain and set(attempt.problem.primitives) <= problem.names.keys()
+    return (
+        is_near
+        and is_plain
+        and not attempt.problem.has_doubted_definition()
+        and set(attempt.problem.primitives) <= problem.names.keys()
+    )
 
 
 def _is_misnamed(

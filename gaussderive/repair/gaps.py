@@ -32,7 +32,8 @@ def gap_of(attempt: Attempt, at: int) -> Gap | None:
         return None
     extra = _lone(attempt, at)
     if reading is None or claim is None:
-        return Gap(extra, _lone(attempt, 1 - at))
+        lost = {name for premise in problem.premises for side in premise for name in side.names}
+        return Gap(extra, _lone(attempt, 1 - at) | lost - problem.beneath(*problem.roots).keys())
     name_of = {reading.builder.name(name): name for name in problem.primitives}
     tied = problem.beneath(*(side for premise in problem.premises for side in premise))
     mine, other = claim[at], claim[1 - at]

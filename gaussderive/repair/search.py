@@ -22,7 +22,7 @@ from gaussderive.repair.candidates import Candidates
 from gaussderive.repair.edits import Edit, Editor, Splice
 from gaussderive.repair.improvements import plain_improvements
 from gaussderive.repair.rewriting import reread, source_edits
-from gaussderive.repair.sieve import Sieve, telling_attempts
+from gaussderive.repair.sieve import Sieve, solving_attempts, telling_attempts
 from gaussderive.repair.values import MOMENTS, is_fixed_by_model, model_value
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node
@@ -91,7 +91,10 @@ class Searcher:
             for other in defined
             if (uses := self.survey.uses_before(other, scope.where.position + 1))
         }
-        return sorted(latest, key=lambda other: -latest[other])[:MAX_RELATIVES]
+        late = [
+            d.name for d in question.late if names.letter(d.name) == names.letter(name) and d.name != name
+        ]
+        return (late + sorted(latest, key=lambda other: -latest[other]))[:MAX_RELATIVES]
 
     def edits(self, question: Question, sieve: Sieve) -> Iterator[Edit]:
         attempt, gap, scope = sieve.attempt, sieve.gap, question.scope
@@ -101,7 +104,7 @@ class Searcher:
         candidates, problem = Candidates(tree, editor), attempt.problem
         if isinstance(attempt.failure, Clash):
             parts = [node for node, _ in attempt.failure.parts]
-            if not candidates.focus(parts) and attempt.failure.verb != "equate":
+            if not problem.premises and not candidates.focus(parts) and attempt.failure.verb != "equate":
                 return  # the clash is in another side
         written = [name for root in problem.roots for name in root.names]
         in_use = [name for name in dict.fromkeys([*written, *problem.names]) if name not in problem.binders]
@@ -118,7 +121,7 @@ class Searcher:
             if not gap.extra <= behind(name):
                 return []
             same = [other for other in bringing if names.letter(other) == names.letter(name)]
-            unused = self.relatives(name, question) if gap.missing or attempt.failure else []
+            unused = self.relatives(name, question) if gap.missing or attempt.failure or question.late else []
             return same + [other for other in unused if other not in problem.names]
 
         def pool(name: str) -> list[str]:
@@ -203,7 +206,7 @@ class Searcher:
                 yield mend
 
     def survivors(self, question: Question, answer: Answer, side: Side) -> Iterator[Edit]:
-        for attempt in telling_attempts(answer, question.strict):
+        for attempt in telling_attempts(answer, question.strict) + solving_attempts(question, answer):
             yield from self.screened(question, Sieve(question, attempt, side))
 
     def pairs(self, question: Question, answer: Answer, side: Side, mended: Mended) -> Iterator[Edit]:

@@ -32,14 +32,22 @@ def telling_attempts(answer: Answer, strict: bool) -> list[Attempt]:
         and (attempt.lens.layout, attempt.lens.any_density) == (first.lens.layout, False)
         and not _rests_on_old_premises(attempt)
     ]
-    solving = [
-        a for a in answer.attempts if a.lens.premises and a.is_own_clash and not _rests_on_old_premises(a)
-    ]
     centred = [attempt for attempt in whole if attempt.lens.centred][:1]
     informed = [attempt for attempt in whole if attempt.lens.customs and not attempt.lens.centred] or whole
     distinct = {(a.claim, tuple(a.facts)): a for a in reversed(informed) if a.claim}
     refuted = list(distinct.values())[::-1]
-    return list(dict.fromkeys(refuted[:1] + refuted[-2:] + centred + solving[:1]))
+    return list(dict.fromkeys(refuted[:1] + refuted[-2:] + centred))
+
+
+def solving_attempts(question: Question, answer: Answer) -> list[Attempt]:
+    """An ill-shaped equation, read with the one before it, from which it should follow."""
+    clashing = next((attempt for attempt in answer.attempts if attempt.is_own_clash), None)
+    if clashing is None or clashing.problem is None or question.left is not question.head:
+        return []
+    if not clashing.problem.relevant_premises(doubts=True):
+        return []
+    attempt = read(question, replace(clashing.lens, premises=1, doubts=True))
+    return [] if _rests_on_old_premises(attempt) else [attempt]
 
 
 def _rests_on_old_premises(attempt: Attempt) -> bool:
