@@ -78,7 +78,7 @@ def _latex(derivation: Derivation) -> str:
 
     body = _paragraphs(derivation, heading, latex_document.prose, latex_document.equation)
     text = "\n\n".join(filter(None, body)).replace("\n\n\\begin", "\n\\begin")
-    return latex_document.document(_title(derivation), text.replace(" = :", " =: "))
+    return latex_document.document(_title(derivation), text)
 
 
 def _json(derivation: Derivation) -> str:

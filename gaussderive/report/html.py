@@ -153,7 +153,7 @@ def _formula(formula: Formula, steps: list[Step]) -> str:
     unmarked = [*steps]
 
     def mark(sign: Symbol, markup: str) -> str:
-        at = formula.starts[sign.at] if 0 <= sign.at < len(formula.text) and sign.text != ":" else -1
+        at = formula.starts[sign.at] if 0 <= sign.at < len(formula.text) else -1
         step = next((step for step in unmarked if step.place.start <= at < step.place.end), None)
         if step is None:
             return markup

@@ -18,6 +18,7 @@ LONG = " + ".join(rf"\mathbf{{H}}_{i} P_{i}^{{-1}} H^T" for i in range(14))
         (r"& \color{red} a \tag{1} \label{x} \\ & + b \quad \text{由引理}", "a + b"),
         (r"Σ₁⁻¹ 𝐱 − ℝ", r"\Sigma_{1}^{-1}\mathbf{x} - \mathbb{R}"),
         (r"x_{\text{先}} + \wedge", r"x_{\text{u5148}} + \Lambda"),
+        (r"a:=b=:c \coloneqq d ≕ e", "a := b =: c := d =: e"),
         (r"P^-^T", "P^{-}{}^{T}"),
         (r"\input{secret}", r"\mathrm{input}{secret}"),
         (r"\text{\input{a}~50\%}", r"\text{\textbackslash{}inputa 50\%}"),

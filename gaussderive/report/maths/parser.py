@@ -28,7 +28,7 @@ from gaussderive.report.maths.tree import (
 
 MAX_DEPTH = 32
 
-_TOKEN = re.compile(r"\s*+(\\[A-Za-z]+|\\.|.|)", re.DOTALL)
+_TOKEN = re.compile(r"\s*+(\\[A-Za-z]+|\\.|:=|=:|.|)", re.DOTALL)
 _OPTION = re.compile(r"\*?(?:\[[^\[\]{}]{0,40}\])?")
 _ROW_GAP = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}|")
@@ -167,7 +167,7 @@ class _Parser:
             if token == r"\end":
                 self.raw_argument()
             return self.sized("") if token == r"\right" else ()
-        if len(token) == 1 and token != "{" and token not in symbols.PHRASES:
+        if len(token) == 1 and token != "{":
             return (read_character(token, at),)
         if self.depth >= MAX_DEPTH:
             return (Symbol(printable(token), "unknown", "", at),)
@@ -194,8 +194,7 @@ class _Parser:
         if token in symbols.SIZES or token == r"\middle":
             return self.sized(token if token in symbols.SIZES else "")
         if token in symbols.PHRASES:
-            phrase = parse(symbols.PHRASES[token])
-            return tuple(node._replace(at=at) if isinstance(node, Symbol) else node for node in phrase)
+            return parse(symbols.PHRASES[token])
         if token in symbols.PAIRED:
             self.skip(_OPTION)
             return (Fence(symbols.PAIRED[token], self.argument(), symbols.PAIRED[token]),)

@@ -31,7 +31,8 @@ _BY_KIND: dict[Kind, str] = {
         \subseteq ⊆ \supset ⊃ \supseteq ⊇ \perp ⟂ \parallel ∥ \mid ∣ \to → \rightarrow → \leftarrow ←
         \gets ← \leftrightarrow ↔ \Rightarrow ⇒ \Leftarrow ⇐ \Leftrightarrow ⇔ \longrightarrow ⟶
         \longleftarrow ⟵ \Longrightarrow ⟹ \implies ⟹ \Longleftarrow ⟸ \impliedby ⟸ \Longleftrightarrow ⟺
-        \iff ⟺ \mapsto ↦ \uparrow ↑ \downarrow ↓ \therefore ∴ \because ∵ \colon :""",
+        \iff ⟺ \mapsto ↦ \uparrow ↑ \downarrow ↓ \therefore ∴ \because ∵ \colon :
+        := := =: =:""",
     "open": r"( ( [ [ \{ { \lbrace { \lbrack [ \langle ⟨ \lfloor ⌊ \lceil ⌈",
     "close": r") ) ] ] \} } \rbrace } \rbrack ] \rangle ⟩ \rfloor ⌋ \rceil ⌉",
     "bar": r"| | \vert | \lvert | \rvert | \| ‖ \Vert ‖ \lVert ‖ \rVert ‖",
@@ -125,6 +126,8 @@ SYNONYMS = {
     **dict.fromkeys(_commands("newline cr"), "\\\\"),
     **dict.fromkeys(_commands("thinspace enspace space >"), r"\,"),
     **{rf"\up{name}": rf"\{name}" for name in ("alpha", "beta", "mu", "pi", "sigma", "theta", "lambda")},
+    **dict.fromkeys([r"\coloneqq", r"\coloneq", r"\defeq", "≔"], ":="),
+    **dict.fromkeys([r"\eqqcolon", "≕"], "=:"),
     r"\bold": r"\mathbf",
     r"\mathscr": r"\mathcal",
     r"\mathnormal": r"\mathit",
@@ -146,8 +149,6 @@ PHRASES = {
         for name in _commands("tr Tr trace diag rank Var var Cov cov KL")
     },
     **{name: rf"\mathbb{{{name[1]}}}" for name in _commands("R E")},
-    **dict.fromkeys([r"\coloneqq", r"\coloneq", r"\defeq", "≔"], ":="),
-    **dict.fromkeys([r"\eqqcolon", "≕"], "=:"),
     r"\argmax": r"\arg\max",
     r"\argmin": r"\arg\min",
     r"\bmod": r"\;\mathrm{mod}\;",
