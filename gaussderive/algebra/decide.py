@@ -4,12 +4,12 @@ A claim is proved only if the prover says so and the evaluator agrees at a witne
 only at a point where every fact holds.
 """
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 
 from gaussderive.algebra.claims import Claim, Decision, Fact, Outcome, Relation
 from gaussderive.algebra.domain import conditions_for, guide_for, with_implied
-from gaussderive.algebra.evaluator.trials import trials
+from gaussderive.algebra.evaluator.trials import Trial, trials
 from gaussderive.algebra.evaluator.values import OutOfReachError
 from gaussderive.algebra.facts import Premises, connected, is_kind, plain, terms_of
 from gaussderive.algebra.prover.failures import NoProofError
@@ -37,6 +37,18 @@ def decide(claim: Claim, facts: Sequence[Fact]) -> Decision:
         return Decision(Outcome.GAVE_UP, reason="it is nested too deeply")
 
 
+def _tested(series: Iterable[Trial], reason: str) -> Decision:
+    roomy = False
+    for point, agrees in series:
+        if not agrees:
+            return Decision(Outcome.REFUTED)
+        roomy = roomy or max(point.setting.sizes.values(), default=2) > 1
+    if roomy:
+        return Decision(Outcome.TESTED, reason=reason)
+    # Where every size is 1 everything commutes, so agreement there is no evidence.
+    return Decision(Outcome.NO_WITNESS, reason="it was found to be defined only where every size is 1")
+
+
 def _decide(claim: Claim, facts: Sequence[Fact], *, kinds_only: bool) -> Decision:
     lhs, rhs, assumed = as_equation(claim, facts)
     premises = Premises.of(assumed)
@@ -54,9 +66,9 @@ def _decide(claim: Claim, facts: Sequence[Fact], *, kinds_only: bool) -> Decisio
     try:
         sizes = prove_equal(lhs, rhs, with_implied((lhs, rhs), premises), first.point.setting.sizes)
     except NoProofError as failure:
-        if kinds_only or not all(trial.agrees for trial in series):
-            return Decision(Outcome.REFUTED)
-        return Decision(Outcome.TESTED, reason=str(failure))
+        if kinds_only:
+            return Decision(Outcome.GAVE_UP)
+        return _tested(chain([first], series), str(failure))
     # A proof that holds only for some sizes must not hide a counterexample at the others.
     if sizes and not all(trial.agrees for trial in islice(trials(lhs, rhs, guide, sizes), _ELSEWHERE)):
         return Decision(Outcome.REFUTED)

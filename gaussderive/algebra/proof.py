@@ -57,7 +57,8 @@ class Proof:
 
     @cached_property
     def conditions(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(describe, self._decision.conditions)))
+        limits = self._table.limits if self else ()
+        return tuple(dict.fromkeys(map(describe, (*self._decision.conditions, *limits))))
 
     @cached_property
     def counterexample(self) -> Values | None:

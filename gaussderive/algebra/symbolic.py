@@ -13,6 +13,8 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from gaussderive.algebra import terms as t
 from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Property
+from gaussderive.algebra.facts import is_kind, plain
+from gaussderive.algebra.latex import latex
 from gaussderive.algebra.sizes import ONE, Size
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.errors import InputError
@@ -49,6 +51,7 @@ _OPERATIONS: dict[type, Callable[..., Term]] = {
     sp.KroneckerProduct: lambda *factors: reduce(t.kron, factors),
 }
 _SHAPED = (sp.MatrixSymbol, sp.Identity, sp.ZeroMatrix)
+_UNKNOWNS = (sp.Symbol, sp.Indexed, sp.core.function.AppliedUndef)
 
 
 class UnsupportedError(InputError):
@@ -61,6 +64,8 @@ class SymbolTable:
     def __init__(self) -> None:
         self.originals: dict[str, Expr] = {}  # by LaTeX name
         self.facts: list[Fact] = []  # what the symbols' own assumptions say
+        self.limits: list[Fact] = []  # that each letter in a limit is a size, if its symbol does not say so
+        self.indices: set[Term] = set()  # those that a sum or a product binds
         self._names: dict[Expr, str] = {}
         self._sizes: dict[Expr, Size] = {}
         self._terms: dict[Expr, Term] = {}
@@ -100,10 +105,17 @@ class SymbolTable:
             elif isinstance(part, sp.Sum | sp.Product):
                 indices = set(part.variables)
                 for letter in sorted(sp.Tuple(*part.limits).free_symbols - indices, key=str):
-                    self.size(letter)
+                    self._limit(letter)
         for part, operands in parts:
             self._terms[part] = self._term(part, [self._terms[operand] for operand in operands])
         return [self._terms[root] for root in roots]
+
+    def _limit(self, letter: Expr) -> None:
+        if letter.is_integer is False or letter.is_positive is False:
+            raise UnsupportedError(f"{letter} is in a limit, and is not a positive integer")
+        if not letter.is_positive:
+            self.limits.append(AtLeast(self.size(letter), ONE))
+        self.size(letter)
 
     def _new_parts(self, roots: list[Expr]) -> Iterator[tuple[Expr, list[Expr]]]:
         seen = set()
@@ -131,6 +143,8 @@ class SymbolTable:
             return t.identity(rows) if isinstance(expr, sp.Identity) else t.zero(rows, cols)
         if isinstance(expr, sp.Rational | sp.Float):
             return t.number(Fraction(expr.p, expr.q) if expr.is_Rational else Fraction(repr(float(expr))))
+        if isinstance(expr, _UNKNOWNS) and expr.is_real is False:
+            raise UnsupportedError(f"{expr} is not real")
         if isinstance(expr, sp.Symbol):
             return self._scalar(expr)
         if isinstance(expr, sp.MatPow | sp.Pow):
@@ -142,6 +156,7 @@ class SymbolTable:
             return reduce(t.gradient, args)
         if isinstance(expr, sp.Sum | sp.Product):
             total = args[0]
+            self.indices.update(args[1::3])
             for at in range(1, len(args), 3):
                 total = (t.sum_over if isinstance(expr, sp.Sum) else t.product_over)(
                     total, *args[at : at + 3]
@@ -180,7 +195,20 @@ def facts_from(assume: Expr | Iterable[Expr], table: SymbolTable) -> list[Fact]:
     stated = [assume] if isinstance(assume, sp.Basic | bool) else list(assume)
     parts = [part for x in stated for part in (x.args if isinstance(x, sp.And) else [x])]
     facts = [fact for part in parts for fact in _facts(part, table)]
-    return list(dict.fromkeys(facts + table.facts))
+    return list(dict.fromkeys([x for fact in facts for x in _as_stated(fact, table)] + table.facts))
+
+
+def _as_stated(fact: Fact, table: SymbolTable) -> Iterator[Fact]:
+    """`f(x) > 0` speaks of one value. Only `a[i] > 0`, for the index of a sum, speaks of them all."""
+    if not isinstance(fact, Has) or not fact.term.ops & t.mask(Op.APPLY):
+        yield fact
+        return
+    for part in plain(fact):
+        if isinstance(part, Has) and is_kind(part):
+            value = part.term
+            if len(table.indices.intersection(value.args)) < len(value.args):
+                part = Has(t.named(latex(value), t.mul(t.number(1), value)), part.property)
+        yield part
 
 
 def _facts(statement: Expr, table: SymbolTable) -> list[Fact]:

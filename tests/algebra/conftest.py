@@ -15,6 +15,7 @@ SHAPES = {
     "RT": "mm",
     "XU": "nk",
     "V": "kn",
+    "KW": "kk",
     "xuvz": "n1",
     "y": "m1",
     "wb": "k1",
@@ -22,6 +23,7 @@ SHAPES = {
 KINDS = {
     "sym": Property.SYMMETRIC,
     "pd": Property.POSITIVE_DEFINITE,
+    "psd": Property.POSITIVE_SEMIDEFINITE,
     "invertible": Property.INVERTIBLE,
     "orthogonal": Property.ORTHOGONAL,
     "idempotent": Property.IDEMPOTENT,

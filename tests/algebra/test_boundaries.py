@@ -83,3 +83,27 @@ def test_numpy_lines_redo_the_counterexample(stated, text):
 
     for value, side in zip(printed, (found.lhs, found.rhs), strict=True):
         assert np.allclose(value, [[float(sp.Rational(x)) for x in row] for row in side], rtol=1e-4)
+
+
+def test_sign_of_one_value_of_a_function_says_nothing_of_another():
+    x, y, i = sp.symbols("x y i", real=True)
+    f, a = sp.Function("f"), sp.IndexedBase("a")
+
+    assert prove(sp.Abs(f(y)), f(y), [f(x) > 0]).verdict == "wrong"
+    assert prove(sp.Abs(f(y)), f(y), [1 / f(x) > 0]).verdict == "wrong"
+    assert prove(sp.Abs(a[2]), a[2], [sp.Q.positive(a[1])]).verdict == "wrong"
+    assert prove(sp.Abs(f(x)), f(x), [f(x) > 0]).conditions == ("$f(x) > 0$",)
+    assert prove(sp.Sum(sp.Abs(a[i]), (i, 1, n)), sp.Sum(a[i], (i, 1, n)), [a[i] > 0])
+
+
+def test_letter_in_a_limit_is_listed_as_positive():
+    x, (i, k), minus = sp.Symbol("x"), sp.symbols("i k", integer=True), sp.Symbol("j", negative=True)
+
+    assert r"$k \geq 1$" in prove(sp.Sum(x, (i, -k, n)) + sp.Abs(k), k + (n + k + 1) * x).conditions
+    assert prove(sp.Sum(x, (i, minus, 0)), (1 - minus) * x).verdict == "skipped"
+
+
+def test_imaginary_symbol_is_not_taken_for_real():
+    w = sp.Symbol("w", imaginary=True)
+
+    assert prove(sp.Pow(sp.Abs(w, evaluate=False), 2, evaluate=False), w**2).verdict == "skipped"

@@ -4,6 +4,7 @@ import pytest
 
 from gaussderive.algebra import terms as t
 from gaussderive.algebra.claims import AtLeast, Claim, Has, Outcome, Property, Relation
+from gaussderive.algebra.counterexamples import find_counterexample
 from gaussderive.algebra.decide import decide
 from gaussderive.algebra.facts import Premises
 from gaussderive.algebra.prover.failures import NoProofError
@@ -136,3 +137,47 @@ def test_deep_nesting_does_not_exhaust_the_stack(term):
         nested = t.transpose(nested)
 
     assert decide(Claim(nested, term("A")), []).outcome is Outcome.PROVED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "psd(a); psd(a*c); abs(c) == c",
+        "psd(a**2*c); abs(c) == c",
+        "psd(a**2*c); sqrt(a**2*c) + abs(c) == sqrt(a**2*c) + c",
+        "psd(a*c); psd(a*d); abs(c*d) == c*d",
+        "idempotent(P); psd(tr(P)*c); abs(c) + tr(P) == c + tr(P)",
+    ],
+)
+def test_factor_that_may_be_zero_is_not_cancelled_from_a_sign(stated, text):
+    claim, facts = stated(text)
+
+    with pytest.raises(NoProofError):
+        prove_equal(claim.lhs, claim.rhs, Premises.of(facts), {"n": 3})
+
+
+@pytest.mark.parametrize("text", ["pd(a); psd(a*c); abs(c) == c", "psd(a - c); abs(c - a) == a - c"])
+def test_weak_sign_of_one_factor_is_used(stated, text):
+    assert decide(*stated(text)).outcome is Outcome.PROVED
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["psd(a); c*a == d*a; c == d", "idempotent(P); det(I(n) - P) == 0", "psd(a); psd(a*c); abs(c) == c"],
+)
+def test_zero_is_tried_where_the_premises_allow_it_by_name(stated, text):
+    claim, facts = stated(text)
+
+    assert decide(claim, facts).outcome is Outcome.REFUTED
+    found = find_counterexample(claim, facts)
+    assert found.lhs != found.rhs
+
+
+def test_claim_defined_only_at_size_one_is_not_tested(stated):
+    assert decide(*stated("pd(A); pd(B); sqrt(A*B) == sqrt(A)*sqrt(B)")).outcome is Outcome.NO_WITNESS
+
+
+def test_false_law_does_not_pass_the_screen_by_coincidence(stated):
+    claim, facts = stated("sym(A); sym(B); det(A + B) == det(A) + det(B)")
+
+    assert Screen(facts).agrees(claim) is False

@@ -1,6 +1,7 @@
 """Comparing two sides at a fixed series of witnesses, of many sizes and signs."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import cycle
 from random import Random
@@ -9,12 +10,12 @@ from typing import NamedTuple
 from flint import ctx
 
 from gaussderive.algebra import terms as t
-from gaussderive.algebra.claims import AtLeast, Fact
+from gaussderive.algebra.claims import AtLeast, Fact, Property
 from gaussderive.algebra.evaluator import values as v
 from gaussderive.algebra.evaluator.draws import Scalars, Style
-from gaussderive.algebra.evaluator.points import Point, Setting
+from gaussderive.algebra.evaluator.points import Cell, Point, Setting
 from gaussderive.algebra.evaluator.values import OutOfReachError, UndefinedError
-from gaussderive.algebra.evaluator.witnesses import witness
+from gaussderive.algebra.evaluator.witnesses import keeps_kinds, witness
 from gaussderive.algebra.facts import Premises, terms_of
 from gaussderive.algebra.sizes import ONE, Size
 from gaussderive.algebra.terms import BINDERS, Op, Term
@@ -30,6 +31,8 @@ _SCALARS = (
     Scalars.SIGNED,
     Scalars.HUGE,
 )
+_FIRST = Style(0, Scalars.FRACTIONS, reach=127, scale=16)
+_ZEROED = 3  # points that are tried again with a letter set to zero
 _COUNTING = t.mask(Op.POWER, *BINDERS)
 _MOST_UNMENDED = 2  # points in a row at which the premises could not be made to hold, and one more per size
 
@@ -64,7 +67,8 @@ class Space(NamedTuple):
 def trials(lhs: Term, rhs: Term, premises: Premises, unless: Sequence[AtLeast] = ()) -> Iterator[Trial]:
     """One for each point where the premises hold and both sides are defined, but not all of `unless`."""
     space = Space.of((lhs, rhs), premises)
-    unmended, defined = 0, False
+    unmended = 0
+    defined: list[Point] = []
     for sizes, style in _plan(space.letters, space.bounds):
         if unless and all(x.larger.at(dict(sizes)) >= x.smaller.at(dict(sizes)) for x in unless):
             continue
@@ -75,13 +79,28 @@ def trials(lhs: Term, rhs: Term, premises: Premises, unless: Sequence[AtLeast] =
             except OutOfReachError:
                 if not defined:
                     raise
-                return  # the sizes only grow from here
+                break  # the sizes only grow from here
         unmended = unmended + 1 if point is None else 0
         if unmended == _MOST_UNMENDED + min(len(space.letters), 2):
-            return
+            break
         if point is not None and agrees is not None:
-            defined = True
+            defined.append(point)
             yield Trial(point, agrees)
+    with suppress(OutOfReachError):
+        for point in defined[:_ZEROED]:
+            yield from _trials_at_zero(lhs, rhs, point, premises)
+
+
+def _trials_at_zero(lhs: Term, rhs: Term, point: Point, premises: Premises) -> Iterator[Trial]:
+    """One with each letter set to zero that is said to be `>= 0` or a projection, as no draw ever is."""
+    for family, kinds in point.setting.kinds.items():
+        if Property.IDEMPOTENT in kinds or (family.is_scalar and Property.POSITIVE_SEMIDEFINITE in kinds):
+            with ctx.workprec(v.PRECISION):
+                start = Point(point.setting, {Cell(family): point.value(t.zero(*family.shape))})
+                found = witness(start, premises.others) if keeps_kinds(start) else None
+                agrees = None if found is None else compare(found, lhs, rhs)
+            if found is not None and agrees is not None:
+                yield Trial(found, agrees)
 
 
 def compare(point: Point, lhs: Term, rhs: Term) -> bool | None:
@@ -135,8 +154,9 @@ def _plan(letters: tuple[str, ...], bounds: tuple[Size, ...]) -> list[tuple[Size
     fitted = [
         sizes for x in choices if (sizes := _raised(dict(zip(letters, x, strict=True)), bounds)) is not None
     ]
+    # Most verdicts rest on the first point, and among small entries a false law often holds by chance.
     return [
-        (sizes, Style(seed, scalars, scale=8 if seed % 2 else 1))
+        (sizes, Style(seed, scalars, scale=8 if seed % 2 else 1) if seed else _FIRST)
         for seed, (sizes, scalars) in enumerate(zip(fitted, cycle(_SCALARS)))
     ]
 

@@ -11,7 +11,7 @@ from typing import Any
 from flint import fmpq
 
 from gaussderive.algebra import terms as t
-from gaussderive.algebra.claims import Property
+from gaussderive.algebra.claims import Has, Property
 from gaussderive.algebra.domain import needs_positive_base
 from gaussderive.algebra.facts import Premises
 from gaussderive.algebra.prover.blocks import Blocks
@@ -25,7 +25,7 @@ from gaussderive.algebra.prover.logarithms import Logarithms
 from gaussderive.algebra.prover.matrices import Matrices, Matrix, require_same
 from gaussderive.algebra.prover.signs import Signs
 from gaussderive.algebra.sizes import ONE
-from gaussderive.algebra.structure import SEMIDEFINITE, Structure
+from gaussderive.algebra.structure import DEFINITE, SEMIDEFINITE, Structure
 from gaussderive.algebra.terms import Op, Term
 
 Value = Any
@@ -60,7 +60,10 @@ class Interpreter:
     def __init__(self, setup: Setup, choices: list[bool]) -> None:
         self._setup, self._layout, self._kinds = setup, setup.layout, setup.premises.by_family()
         self._field = Field(setup.capacity, setup.budget, setup.widen)
-        self.signs = Signs(self._field, choices)
+        confined = any(
+            isinstance(x, Has) and x.property is Property.POSITIVE_SEMIDEFINITE for x in setup.premises.others
+        )
+        self.signs = Signs(self._field, choices, confined=confined)
         self._logarithms = Logarithms(self._field, self.signs, setup.fineness, setup.refine)
         self._invariants = Invariants(self._field, self._logarithms, setup.layout, self._reorder)
         blocks = Blocks(self._invariants)
@@ -103,7 +106,7 @@ class Interpreter:
         if term.is_scalar:
             found = _as_scalar(found)
             if setup.structure and term.op in _SIGNED_OPS and setup.structure.shows(term, SEMIDEFINITE):
-                self.signs.assume_not_negative(found)
+                self.signs.assume_positive(found, or_zero=not setup.structure.shows(term, DEFINITE))
         return found
 
     def _compute(self, term: Term, args: list[Value]) -> Value:
@@ -132,7 +135,7 @@ class Interpreter:
                 return self._invariants.size(term.data)
             case Op.PI:
                 atom = self._field.atom()
-                self.signs.assume_not_negative(atom)
+                self.signs.assume_positive(atom)
                 return atom
             case Op.BLOCK:
                 return self._assembled(term, args)
@@ -145,7 +148,7 @@ class Interpreter:
             case Op.DET:
                 return self._determinant(term.args[0], first)
             case Op.LOG:
-                self.signs.assume_not_negative(first)
+                self.signs.assume_positive(first)
                 return self._logarithms.log_abs(first)
             case Op.EXP:
                 return self._logarithms.exp(first)
@@ -287,7 +290,7 @@ class Interpreter:
             row = self._matrices.transposed(residual) if type(residual) is Matrix else residual
             distance = _as_scalar(self._chain([row, self._inverse(covariance), residual]))
         determinant = self._determinant(term.args[2], covariance)
-        self.signs.assume_not_negative(determinant)
+        self.signs.assume_positive(determinant)
         log_abs = self._logarithms.log_abs
         volume = log_abs(determinant) + log_abs(self.value(t.PI) * fmpq(2)) * self._invariants.size(
             term.args[0].rows

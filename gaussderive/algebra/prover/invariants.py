@@ -37,7 +37,7 @@ class Invariants:
             for letter in letters:
                 if letter not in self._letters:
                     self._letters[letter] = self._field.atom()
-                    self._logarithms.signs.assume_not_negative(self._letters[letter])
+                    self._logarithms.signs.assume_positive(self._letters[letter], or_zero=letter[0] == "#")
                 product *= self._letters[letter]
             total += product
         return total

@@ -80,7 +80,8 @@ def _prove_cases(lhs: Term, rhs: Term, premises: Premises, layout: Layout, budge
     )
     indices = frozenset(x.args[1] for x in parts if x.op in BINDERS)
     # Series are sparser about 0, so at first only one term of each sum is moved away from it.
-    shifted = _families([*map(_leading, inverted), *positive])
+    bounded = [fact.term for fact in positive]
+    shifted = _families([*map(_leading, inverted), *bounded])
     setup = Setup(budget, premises, layout, shifted, indices, Structure(premises) if signed else None)
     choices: list[bool] = []
     proved_some = False
@@ -93,7 +94,7 @@ def _prove_cases(lhs: Term, rhs: Term, premises: Premises, layout: Layout, budge
             choices.clear()  # the atoms change, and with them the meaning of each choice
             continue
         except SingularError:
-            if setup.shifted == (every := _families([*inverted, *positive])):
+            if setup.shifted == (every := _families([*inverted, *bounded])):
                 raise
             setup.shifted = every
             choices.clear()
@@ -109,10 +110,10 @@ def _prove_cases(lhs: Term, rhs: Term, premises: Premises, layout: Layout, budge
         raise NoProofError("the conditions on signs contradict one another")
 
 
-def _prove_case(run: Interpreter, lhs: Term, rhs: Term, early: list[Term], positive: Sequence[Term]) -> None:
-    for term in positive:
+def _prove_case(run: Interpreter, lhs: Term, rhs: Term, early: list[Term], positive: Sequence[Has]) -> None:
+    for term, sign in positive:
         with suppress(SingularError):
-            run.signs.assume_not_negative(run.value(term))
+            run.signs.assume_positive(run.value(term), or_zero=sign is Property.POSITIVE_SEMIDEFINITE)
     for term in early:
         run.value(term)
     if not run.are_equal(run.value(lhs), run.value(rhs)):
@@ -145,18 +146,18 @@ def _is_plain_power(term: Term) -> bool:
     return term.op is Op.POWER and term.args[1].op is Op.NUMBER and is_whole(term.args[1])
 
 
-def _positive(premises: Premises, unknowns: frozenset[Term], with_letters: bool) -> list[Term]:
+def _positive(premises: Premises, unknowns: frozenset[Term], with_letters: bool) -> list[Has]:
     """Scalars that the premises keep from being negative, other than by their plain form."""
     families = set(map(t.family, unknowns))
     facts = (*premises.others, *(x for x in premises.kinds if with_letters and x.term in unknowns))
-    terms = [x.term for x in facts if isinstance(x, Has) and x.property in _DEFINITE]
+    signs = [x for x in facts if isinstance(x, Has) and x.property in _DEFINITE]
     usable = [
-        x
-        for x in terms
+        (x, sign)
+        for x, sign in signs
         if not x.ops & t.mask(Op.GRADIENT, *BINDERS) and not families.isdisjoint(map(t.family, x.symbols))
     ]
     return [
-        x if x.is_scalar else t.det(x)
-        for x in usable
+        Has(x if x.is_scalar else t.det(x), sign)
+        for x, sign in usable
         if x.rows == x.cols and (x.op is not Op.BLOCK or is_evenly_split(x))
     ]

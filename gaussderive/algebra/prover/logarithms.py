@@ -55,7 +55,7 @@ class Logarithms:
         return found
 
     def positive_power(self, base: Scalar, exponent: Scalar) -> Scalar:
-        self.signs.assume_not_negative(base)
+        self.signs.assume_positive(base, or_zero=True)
         return self.exp(self.log_abs(base) * exponent)
 
     def size_power(self, base: Scalar, exponent: Size, value: Scalar) -> Scalar:
@@ -87,7 +87,7 @@ class Logarithms:
             radicand = None if base is None else field.parts(self._whole_power(base, 1))[0]
             atom = self._atoms[member] = field.atom(field.indices_of(exponent))
             self._logs[str(atom.top)] = exponent * fmpq(1, self._fineness)
-            self.signs.assume_not_negative(atom)
+            self.signs.assume_positive(atom, or_zero=radicand is not None)
             if radicand is not None:
                 # A nested root can be a polynomial in the inner one, and its relation would then factorise.
                 if not any(radicand.degrees()[at] for at in self._roots):

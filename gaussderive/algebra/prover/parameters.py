@@ -3,12 +3,15 @@
 Each formula reaches a dense part of what it stands for, which is enough for a continuous identity.
 """
 
+from fractions import Fraction
+
 from gaussderive.algebra import terms as t
 from gaussderive.algebra.claims import Equal, Has, Property
 from gaussderive.algebra.domain import needs_positive_base
+from gaussderive.algebra.facts import transposed
 from gaussderive.algebra.prover.goals import Goal
 from gaussderive.algebra.sizes import ONE, Size
-from gaussderive.algebra.structure import DIAGONAL, SYMMETRIC, Structure
+from gaussderive.algebra.structure import DIAGONAL, SEMIDEFINITE, SYMMETRIC, Structure
 from gaussderive.algebra.terms import Op, Term, transpose
 
 
@@ -71,6 +74,11 @@ def with_roots_named(goal: Goal) -> Goal:
         assert exponent is not None
         if base.op is Op.INVERSE:
             base, exponent = base.args[0], -exponent
+        letter, times = _as_power(base, structure)
+        if structure.shows(letter, SEMIDEFINITE):  # such a matrix is the only root of its powers
+            base, exponent = letter, exponent * times
+            if exponent.denominator == 1:
+                return t.power(base, t.number(exponent))
         root = roots.setdefault((base, exponent.denominator), t.symbol(f"#root {len(roots)}", *base.shape))
         return t.power(root, t.number(exponent.numerator))
 
@@ -82,6 +90,17 @@ def with_roots_named(goal: Goal) -> Goal:
             goal = goal.declaring(root, Property.DIAGONAL)
         goal = goal.given(Equal(base, t.power(root, t.number(degree))))
     return goal
+
+
+def _as_power(term: Term, structure: Structure) -> tuple[Term, Fraction]:
+    """A base and an exponent, for `S^2`, `S S` and, of a symmetric matrix, `S^T S`."""
+    if term.op is Op.POWER and (times := t.as_number(term.args[1])):
+        return term.args[0], times
+    if term.op is Op.MUL:
+        base, *others = {transposed(x) if x.op is Op.TRANSPOSE else x for x in term.args}
+        if not others and structure.shows(base, SYMMETRIC):
+            return base, Fraction(len(term.args))
+    return term, Fraction(1)
 
 
 def equation_of(fact: Has, structure: Structure) -> Equal | None:

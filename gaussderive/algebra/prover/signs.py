@@ -15,11 +15,14 @@ _NEGATIVE, _CHOSEN = 1, 2  # the low bits of an equation; each higher one is an 
 
 
 class Signs:
-    def __init__(self, field: Field, choices: list[bool]) -> None:
-        self._field, self._choices, self._asked = field, choices, 0
+    """By continuity, zeros may be ignored, unless a premise such as `x y >= 0` can `confine` a point to one."""
+
+    def __init__(self, field: Field, choices: list[bool], *, confined: bool) -> None:
+        self._field, self._choices, self._asked, self._confined = field, choices, 0, confined
+        self._nonzero: set[str] = set()
         self._bits: dict[str, int] = {}
         self._equations: dict[int, int] = {}  # by their highest bit
-        self._pending: list[tuple[Scalar, int]] = []
+        self._pending: list[tuple[Scalar, int, bool]] = []
         self._varying: dict[str, Scalar] = {}
 
     def factorise(self, value: Scalar) -> tuple[fmpq, Factors]:
@@ -35,23 +38,33 @@ class Signs:
             found += [(factor, way * int(times)) for factor, times in factors]
         return constant, found
 
-    def assume_not_negative(self, value: Scalar) -> None:
+    def assume_positive(self, value: Scalar, *, or_zero: bool = False) -> None:
         if value:
-            self._pending.append((value, _CHOSEN if self._asked else 0))  # it may hold a chosen sign
+            flags = _CHOSEN if self._asked else 0  # it may hold a chosen sign
+            self._pending.append((value, flags, or_zero and self._confined))
 
     def settle(self) -> None:
         """Take in what has been assumed. Raises InfeasibleError if it rules out a choice."""
+        self._pending.sort(key=lambda assumed: assumed[2])
         while self._pending:
-            value, equation = self._pending.pop(0)
+            value, equation, may_vanish = self._pending.pop(0)
             constant, factors = self.factorise(value)
+            if self._confined and not may_vanish:
+                self._nonzero.update(str(factor) for factor, _ in factors)
+            # Where one factor is zero, the product says nothing of the others.
+            if may_vanish and sum(not self._is_strictly_signed(str(factor)) for factor, _ in factors) > 1:
+                continue
             equation |= _NEGATIVE if constant < 0 else 0
             for factor, times in factors:
                 equation ^= self._bit(str(factor)) if times % 2 else 0
             equation = self._reduced(equation)
             if equation > _NEGATIVE | _CHOSEN:
                 self._equations[equation.bit_length()] = equation
-            elif equation == _NEGATIVE | _CHOSEN:
+            elif equation == _NEGATIVE | _CHOSEN and not may_vanish:
                 raise InfeasibleError
+
+    def _is_strictly_signed(self, name: str) -> bool:
+        return name in self._nonzero and self._reduced(self._bit(name)) <= _NEGATIVE | _CHOSEN
 
     def of_factor(self, factor: Polynomial) -> Scalar:
         self.settle()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from gaussderive.algebra import terms as t
 from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Property
 from gaussderive.algebra.facts import Premises, terms_of
-from gaussderive.algebra.prover.equations import Equations
+from gaussderive.algebra.prover.equations import Equations, Rewriter
 from gaussderive.algebra.prover.failures import Budget, NoProofError, SpentError
 from gaussderive.algebra.prover.goals import Goal
 from gaussderive.algebra.prover.gradients import without_gradients
@@ -110,11 +110,15 @@ class _Search:
         return self._from_premises(goal, len(self._equations(goal)) + 2)
 
     def _by_inverses(self, goal: Goal) -> list[AtLeast]:
-        """It is often enough that the transpose of a square orthogonal letter is its inverse."""
+        """It is often enough that the transpose of an orthogonal letter is its inverse, or a left one."""
         letters = [x.term for x in goal.premises.kinds if x.property is Property.ORTHOGONAL]
+        structure, sides = Structure(goal.premises), [goal.lhs, goal.rhs]
+        for tall in (x for x in letters if x.rows != x.cols and x in goal.symbols):
+            gram = t.mul(t.transpose(tall), tall)
+            sides = list(map(Rewriter(structure, self._budget, gram, t.identity(tall.cols)).normal, sides))
         inverses = {t.transpose(x): t.inverse(x) for x in letters if x.rows == x.cols}
-        words = SumWords(Structure(goal.premises), self._budget)
-        lhs, rhs = (t.substitute(words.normal(side), inverses) for side in goal[:2])
+        words = SumWords(structure, self._budget)
+        lhs, rhs = (t.substitute(words.normal(side), inverses) for side in sides)
         return self._outright(Goal(lhs, rhs, goal.premises))
 
     def _prepared(self, term: Term) -> Term:
