@@ -80,6 +80,12 @@ LAWS = [
     ("Sum(Sum(a[i,j]*c[i], j, 1, m), i, 1, L) == Sum(Sum(c[j]*a[j,i], j, 1, L), i, 1, m)", "a[j,i]", "a[i,j]"),
     ("Sum(a[i]/Sum(a[j], j, 1, L), i, 1, L) == 1", "== 1", "== L"),
     ("Sum(abs(2*a[i]), i, 0, L) == 2*Sum(abs(a[i]), i, 0, L)", "Sum(abs(a[i]), i, 0, L)", "abs(Sum(a[i], i, 0, L))"),
+    ("orthogonal(U); orthogonal(K); diagonal(W); X == U*W*K.T; inv(X.T*X + a*I(k)) == K*inv(W**2 + a*I(k))*K.T", "orthogonal(U);", ""),
+    ("orthogonal(U); inv(U*W*U.T + a*I(n))*U == U*inv(W + a*I(k))", "inv(W", "inv(W.T"),
+    ("pd(S); sqrt(S**2) == S", "pd(S)", "sym(S)"),
+    ("pd(S); sqrt(S.T*S)*(S*S)**(-1/2) == I(n)", "-1/2", "1/2"),
+    ("[[A, B], [C, D]]*[[P], [S]] == [[I(n)], [O(n,n)]]; A*P + B*S == I(n)", "B*S", "C*S"),
+    ("[[A, B], [C, D]]*[[P, Q], [S, A[1]]] == I(2*n); S == -inv(D)*C*P", "C*P", "B*P"),
 ]  # fmt: skip
 
 

@@ -13,6 +13,7 @@ from gaussderive.algebra.claims import Equal, Has, Property
 from gaussderive.algebra.prover.failures import Budget, NoProofError
 from gaussderive.algebra.prover.goals import Goal
 from gaussderive.algebra.prover.gradients import block_of
+from gaussderive.algebra.prover.partitions import block_equations
 from gaussderive.algebra.prover.spans import scaled
 from gaussderive.algebra.prover.sums import SumWords
 from gaussderive.algebra.prover.words import Monomial, Sum, Word, product_of, term_of
@@ -72,7 +73,9 @@ class Equations:
         """Ways to remove a letter from the goal. Each is a list of cases."""
         goal = self._goal
         for side, other in (equation, equation[::-1]):
-            if side.op is Op.BLOCK:
+            if blocks := block_equations(side, other):
+                yield [goal.given(*blocks)]
+            elif side.op is Op.BLOCK:
                 yield [goal.given(*(Equal(x, block_of(other, side, at)) for at, x in enumerate(side.args)))]
             elif side.op in (Op.SYMBOL, Op.APPLY) and side not in other.symbols:
                 if side in goal.symbols:

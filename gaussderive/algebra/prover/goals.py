@@ -36,6 +36,10 @@ class Goal(NamedTuple):
         goal = self.mapped(lambda term: t.substitute(term, values))
         return goal.given(*(Has(values[x.term], x.property) for x in self.premises.kinds if x.term in values))
 
+    def with_equals(self, values: Mapping[Term, Term]) -> "Goal":
+        """With parts of the claim replaced by terms that the premises make equal to them."""
+        return Goal(t.substitute(self.lhs, values), t.substitute(self.rhs, values), self.premises)
+
     def given(self, *facts: Fact) -> "Goal":
         return self._replace(premises=Premises(self.premises.kinds, (*self.premises.others, *facts)))
 

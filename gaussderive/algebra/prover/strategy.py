@@ -97,7 +97,7 @@ class _Search:
             goal = with_roots_named(goal)
         if cases := parametrised(goal):
             with suppress(NoProofError):
-                return _Search({}, Budget(_GLANCE))._by_inverses(goal)
+                return self._by_inverses(goal)
             with suppress(NoProofError):
                 return _Search(self._sizes, Budget(min(_SEARCH, self._budget.left)))._all(cases, 0)
         try:
@@ -113,13 +113,21 @@ class _Search:
         """It is often enough that the transpose of an orthogonal letter is its inverse, or a left one."""
         letters = [x.term for x in goal.premises.kinds if x.property is Property.ORTHOGONAL]
         structure, sides = Structure(goal.premises), [goal.lhs, goal.rhs]
+        inverses = {t.transpose(x): t.inverse(x) for x in letters if x.rows == x.cols}
+        left_inverses, glance = {}, _Search({}, Budget(_GLANCE))
         for tall in (x for x in letters if x.rows != x.cols and x in goal.symbols):
             gram = t.mul(t.transpose(tall), tall)
-            sides = list(map(Rewriter(structure, self._budget, gram, t.identity(tall.cols)).normal, sides))
-        inverses = {t.transpose(x): t.inverse(x) for x in letters if x.rows == x.cols}
-        words = SumWords(structure, self._budget)
-        lhs, rhs = (t.substitute(words.normal(side), inverses) for side in sides)
-        return self._outright(Goal(lhs, rhs, goal.premises))
+            sides = list(map(Rewriter(structure, glance._budget, gram, t.identity(tall.cols)).normal, sides))
+            left_inverses[t.transpose(tall)] = t.mul(t.inverse(gram), t.transpose(tall))
+        sides = list(map(SumWords(structure, glance._budget).normal, sides))
+        goal = Goal(sides[0], sides[1], goal.premises)
+        try:
+            return glance._outright(goal.with_equals(inverses))
+        except NoProofError:
+            if not left_inverses:
+                raise
+        self._budget.spend(_GLANCE)
+        return _Search(self._sizes, Budget(4 * _GLANCE))._outright(goal.with_equals(inverses | left_inverses))
 
     def _prepared(self, term: Term) -> Term:
         """With no gradient, and no index that could be mistaken for a free symbol."""
@@ -130,6 +138,10 @@ class _Search:
 
     def _case(self, goal: Goal, depth: int) -> list[AtLeast]:
         if cases := parametrised(goal):
+            if depth:
+                self._budget.spend(_GLANCE // 4)
+                with suppress(NoProofError):
+                    return self._by_inverses(goal)
             return self._all(cases, depth)
         try:
             return self._outright(goal)
