@@ -50,8 +50,19 @@ def model_statement(problem: Problem, asked: Sequence[Term], introduction: str) 
             ),
         ),
         Statement(_independence(problem, laws, are_linked=bool(crosses))),
+        Statement(_inputs(problem, laws, asked)),
     ]
     return tuple(statement for statement in statements if statement.text)
+
+
+def _inputs(problem: Problem, laws: list[Law], asked: Sequence[Term]) -> str:
+    """A noise whose law was forgotten looks just like a known input, so the reader is told of each."""
+    variables = {*problem.model.law_of, *asked}
+    added = terms.subterms(*(law.mean for law in laws if is_zero(law.covariance)))
+    inputs = [x for x in added if x.op is Op.SYMBOL and x.cols == ONE != x.rows and x not in variables]
+    return (
+        f"Lacking a law, {in_words(inputs)} {'are' if inputs[1:] else 'is'} taken as known." if inputs else ""
+    )
 
 
 def _independence(problem: Problem, laws: list[Law], *, are_linked: bool) -> str:

@@ -114,6 +114,13 @@ def test_a_query_that_cannot_be_answered_says_why(text, query, message):
         derived(text, query)
 
 
+def test_a_term_without_a_law_is_said_to_be_taken_as_known():
+    model = r"Let $x \sim N(0, P)$ and $y = Hx + v$."
+
+    assert derived(model, "p(y)").model[-1].text == "Lacking a law, $v$ is taken as known."
+    assert "known" not in str(derived(model + r" Let $v \sim N(0, R)$.", "p(y)").model)
+
+
 @pytest.mark.parametrize("method", ["precision", "substitution", "joseph"])
 def test_numpy_functions_agree_with_the_joint(method):
     rng = np.random.default_rng(0)
