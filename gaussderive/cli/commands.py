@@ -19,12 +19,16 @@ from gaussderive.results import Verdict
 
 def derive(model: str, queries: Sequence[str], method: str | None, form: str, output: str | None) -> int:
     from gaussderive.derivation.queries import answer
+    from gaussderive.report.unicode import sentence
 
     refuse_to_overwrite(output, [model])
     document = _model(model)
     for notice in document.notices:
         streams.tell("notice", notice)
-    derivation = answer(document, queries, method)
+    try:
+        derivation = answer(document, queries, method)
+    except InputError as error:
+        raise InputError(sentence(str(error))) from None
     if form == "text":
         from gaussderive.report.derivation_terminal import print_derivation
 

@@ -21,7 +21,7 @@ def bundled_text(name: str, kind: str = "bundled derivation") -> tuple[str, str]
     """A derivation's text, and the path to show for it. `kind` says what else the name could have been."""
     library, stem = bundled(), name.removesuffix(".md")
     if stem not in library:
-        close = get_close_matches(stem, library, 1) or [other for other in library if stem in other]
+        close = [other for other in library if stem in other] or get_close_matches(stem, library, 1, 0.5)
         advice = f"did you mean {close[0]}?" if close else "`gaussderive show` lists the derivations"
         raise InputError(f"{name}: there is no such {kind}: {advice}")
     return library[stem].read_text("utf-8"), f"derivations/{stem}.md"

@@ -56,7 +56,8 @@ def test_derive_reads_standard_input_and_the_library():
     ("arguments", "cause"),
     [
         (["derive", "kalman", "p(x)"], "did you mean kalman-filter?"),
-        (["derive", "model.md", "p(q)"], "q"),
+        (["derive", "model.md", "p(q)"], "no variable q"),
+        (["show", "kalmn"], "did you mean kalman-filter?"),
         (["derive", "model.md", "p(y)", "-o", "model.md"], "not overwritten"),
         (["show", "zzz"], "no such bundled derivation"),
         (["export", "gone.md"], "cannot be read"),
