@@ -13,10 +13,12 @@ from gaussderive.report import latex_document
 from gaussderive.report.findings import is_manner, listed, provided
 from gaussderive.report.maths.safe_tex import code_point, escape
 from gaussderive.report.premises import Premises, declared, gathered, is_property, shapes
-from gaussderive.results import Place, Report, Step, Verdict
+from gaussderive.results import FileReport, Place, Report, Step, Verdict
 
 _TITLE = "Verified identities"
 _MAX_GROUP = 16  # steps under one set of premises: a reader should not have to look far back
+_OPENING_TITLE = re.compile(r"\s*(?:#+ (.+)|\\(?:chapter|section)\*?\{([^{}]+)\})")
+_PLAIN_WORDS = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ſ .,:'’()–-]{1,100}")
 _RESET = "% gaussderive: reset"
 _IGNORE = "% gaussderive: ignore\n"
 
@@ -43,7 +45,7 @@ def render(report: Report, *, fragment: bool, passes: Callable[[str], bool]) -> 
         kept = {_content(step) for group in groups for step in group}
         left_out += sum(len(steps) for content, steps in copies.items() if content not in kept)
         if groups:
-            parts.append(rf"\section*{{{_heading(file.path) or f'Document {number}'}}}")
+            parts.append(rf"\section*{{{_heading(file) or f'Document {number}'}}}")
             parts.append("\n\n\\bigskip\n".join(_write(group, labels) for group in groups))
     verdicts = Counter(step.verdict for step in report.steps)
     unproved = verdicts.total() - verdicts[Verdict.PROVED] - verdicts[Verdict.GIVEN]
@@ -54,7 +56,7 @@ def render(report: Report, *, fragment: bool, passes: Callable[[str], bool]) -> 
 
 def _fragment(body: str) -> str:
     packages = f"% Written by gaussderive. The preamble needs \\usepackage{{{latex_document.PACKAGES}}}."
-    return f"{packages}\n\\begingroup\\sloppy\\allowdisplaybreaks\n\n{body}\n\n\\endgroup\n"
+    return f"{packages}\n\\begingroup{latex_document.BREAKING}\n\n{body}\n\n\\endgroup\n"
 
 
 def _content(step: Step) -> object:
@@ -152,11 +154,15 @@ def _proviso(chain: Sequence[Step], told: Premises, later: set[str]) -> str:
     return ", ".join(filter(None, phrases)) + "." * bool(unsaid)
 
 
-def _heading(path: str) -> str:
-    words = re.sub(r"[-_\s]+", " ", PurePath(path).stem).strip()
-    return (
-        escape(words[:1].upper() + words[1:]) if re.fullmatch(r"[\w .]+", words) and max(words) < "ƀ" else ""
-    )
+def _heading(file: FileReport) -> str:
+    """The title that the file starts with, or else its name, if that is plain words that pdfTeX can set."""
+    start = next(iter(file.texts.values()), "")
+    title = _OPENING_TITLE.match(start)
+    name = re.sub(r"[-_\s]+", " ", PurePath(file.path).stem)
+    for words in (title[1] or title[2] if title else "", name):
+        if _PLAIN_WORDS.fullmatch(words := words.strip()):
+            return escape(words[:1].upper() + words[1:])
+    return ""
 
 
 def _label(place: Place, labels: Counter[str]) -> str:

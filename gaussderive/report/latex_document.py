@@ -26,6 +26,8 @@ from gaussderive.report.maths.tree import (
 )
 
 PACKAGES = "amsmath,amssymb,graphicx"
+# Formulas in running text are short, so a line should end between them rather than inside one.
+BREAKING = r"\sloppy\allowdisplaybreaks\relpenalty=9999\binoppenalty=9999\relax"
 
 # In ems. The standard classes' lines are 33 or more, which leaves room for an equation's number.
 _ROOM = 31.0
@@ -41,8 +43,7 @@ def document(title: str, body: str) -> str:
             r"\documentclass[11pt]{article}",
             rf"\usepackage{{{PACKAGES}}}",
             r"\usepackage[a4paper,margin=3cm]{geometry}",
-            r"\allowdisplaybreaks",
-            r"\sloppy",
+            BREAKING,
             r"\setlength{\parindent}{0pt}",
             r"\setlength{\parskip}{0.6em}",
             rf"\title{{{inline(title)}}}",

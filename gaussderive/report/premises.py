@@ -10,6 +10,7 @@ _DECLARATION = re.compile(r"\$([^$]+) \\in ([^$]+)\$")
 _DECLARATIONS = re.compile(r"Let \$[^$]+\$(?:(?:, | and )\$[^$]+\$)*\.")
 _BETWEEN_NAMES = re.compile(r", (?![^{(]*[})])")
 _ONE_FORMULA = re.compile(r"(Suppose|Define) (\$[^$]+\$)\.")
+_CONSTANTS = re.compile(r"\$([^$]+)\$ (?:is|are) constant")
 _OF_PROPERTIES = "is"  # in place of a verb, for sentences that are merged by what they say
 _PROPERTY = re.compile(r"(\$[^$]+\$) is (?!an? |the )([a-z -]+)")
 
@@ -49,9 +50,8 @@ def declared(premises: Iterable[str]) -> dict[str, str]:
 
 
 def _is_declaration(premise: str) -> bool:
-    return bool(_DECLARATIONS.fullmatch(premise)) and 2 * len(_DECLARATION.findall(premise)) == premise.count(
-        "$"
-    )
+    formulas = premise.count("$") // 2
+    return bool(_DECLARATIONS.fullmatch(premise)) and len(_DECLARATION.findall(premise)) == formulas
 
 
 class Premises:
@@ -60,6 +60,7 @@ class Premises:
     def __init__(self) -> None:
         self.spaces: dict[str, str] = {}
         self.sentences: set[str] = set()
+        self._constants: set[str] = set()
 
     def says(self, clause: str) -> bool:
         return any(clause in sentence for sentence in self.sentences)
@@ -93,6 +94,10 @@ class Premises:
             clause = sentence.removeprefix("Suppose ").removesuffix(".")
             if stated := _ONE_FORMULA.fullmatch(sentence):
                 yield stated[1], stated[2]
+            elif constants := _CONSTANTS.fullmatch(clause):
+                new = [name for name in _BETWEEN_NAMES.split(constants[1]) if name not in self._constants]
+                self._constants.update(new)
+                yield from ((_OF_PROPERTIES, f"${name}$ is constant") for name in new)
             elif not is_property(clause):
                 yield "", sentence
             elif not self.says(f"{clause} positive"):  # "symmetric positive definite" says "symmetric"

@@ -16,6 +16,7 @@ from gaussderive.report.styled import Line, wrapped_sentence
 from gaussderive.results import FileReport, Report, Step, Verdict
 
 _MIN_WIDTH = 40
+_MAX_ROWS = 40  # of one step
 _STYLES = {
     Verdict.PROVED: "green",
     Verdict.TESTED: "cyan",
@@ -83,6 +84,8 @@ def _steps(steps: Sequence[Step], places: Sequence[str], width: int) -> Iterator
         # Each side is grouped, so that what is unbalanced in one cannot swallow the other.
         sides = f"{sign} {{{rhs}}}" if continues else f"{{{lhs}}} {sign} {{{rhs}}}"
         first, *others = unicode.lines(sides, width - indent, continued=continues)
+        if len(others) >= _MAX_ROWS:
+            others = [*others[: _MAX_ROWS // 2], "  …", *others[2 - _MAX_ROWS // 2 :]]
         style = "dim" if step.verdict is Verdict.SKIPPED else ""
         head = [(place, "dim"), (f"{step.verdict:{_VERDICT_WIDTH}}", _STYLES[step.verdict]), (first, style)]
         # Most steps of a document share their shapes, so each is told only once.

@@ -1,3 +1,4 @@
+import pytest
 from report.samples import note, place, report_of, snapshot, step, typeset
 
 from gaussderive import check_text
@@ -92,11 +93,39 @@ def test_a_condition_on_sizes_keeps_the_shapes_that_it_speaks_of():
     assert tall["premises"][0] in text.split("% gaussderive: reset")[2]
 
 
+def test_a_symbol_is_called_constant_only_once():
+    steps = (
+        step(SOURCE, "d", "e", Verdict.PROVED, premises=(SQUARE, "Suppose $H, F$ are constant.")),
+        step(SOURCE, "f", "g", Verdict.PROVED, premises=(SQUARE, "Suppose $F, B, H$ are constant.")),
+    )
+    text = export.render(report_of(SOURCE, *steps), fragment=True, passes=lambda tex: True).text
+
+    assert "Suppose $H$ and $F$ are constant. Then" in text
+    assert "Suppose $B$ is constant. Then" in text
+
+
 def test_a_repeated_identity_is_written_once():
     [file] = identities().files
     exported = export.render(report_of(SOURCE, *file.steps[-1:] * 2), fragment=True, passes=lambda tex: True)
 
     assert exported.text.count("h = k") == 1
+
+
+@pytest.mark.parametrize(
+    ("start", "heading"),
+    [
+        ("# Bayes' rule, by Rauch–Tung", "Bayes' rule, by Rauch--Tung"),
+        (r"\section{The gain}", "The gain"),
+        ("# 卡尔曼增益", "Kalman gain"),
+        (r"# The \input{x} of $x$", "Kalman gain"),
+        ("Text.\n\n# Later", "Kalman gain"),
+    ],
+)
+def test_a_section_is_named_by_its_documents_title_or_else_its_file(start, heading):
+    source = Source(SOURCE.path, f"{start}\n\n$a = b$")
+    report = report_of(source, step(source, "a", "b", Verdict.PROVED))
+
+    assert rf"\section*{{{heading}}}" in export.render(report, fragment=True, passes=lambda tex: True).text
 
 
 def test_with_nothing_proved_the_document_says_so(tmp_path):

@@ -27,6 +27,15 @@ def test_a_proof_ends_with_its_counterexample_in_numpy():
     assert text == snapshot("proof.txt", text)
 
 
+def test_a_step_of_many_screens_keeps_only_its_two_ends():
+    lhs = "u + " + "a + " * 3000 + "v"
+    source = Source("a.md", f"${lhs} = w$")
+    text = printed(report_of(source, step(source, lhs, "w", Verdict.SKIPPED)))
+
+    assert len(text.splitlines()) < 50
+    assert re.search(r"u \+ a.*….*v\s+= w", text, re.DOTALL)
+
+
 def test_a_shape_is_listed_once_and_any_other_condition_each_time():
     source = Source("a.md", "$a = b$ $c = d$")
     first = step(source, "a", "b", Verdict.PROVED, conditions=(r"$A, B \in U$", "$A$ is invertible"))
