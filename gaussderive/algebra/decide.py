@@ -25,8 +25,8 @@ def decide(claim: Claim, facts: Sequence[Fact]) -> Decision:
     try:
         facts = connected(facts, claim[:2])
         # The more general claim is cheaper, and leaves out the premises that are not needed.
-        simple = connected([x for x in facts if any(map(is_kind, plain(x)))], claim[:2])
         if not all(is_kind(part) for fact in facts for part in plain(fact)):
+            simple = connected([x for x in facts if any(map(is_kind, plain(x)))], claim[:2])
             decision = _decide(claim, simple, kinds_only=True)
             if decision.outcome is Outcome.PROVED:
                 return decision

@@ -33,7 +33,7 @@ def with_implied(terms: Sequence[Term], premises: Premises) -> Premises:
     """The premises, with each letter that is a covariance or under a root taken as positive definite."""
     letters = [_core(term) for term in _definite(_needs_of(terms, premises, _SIGNED))]
     families = [x for x in letters if x.op is Op.SYMBOL or (x.op is Op.APPLY and not x.is_scalar)]
-    return _with_definite(premises, families)
+    return _with_definite(premises, families) if families else premises
 
 
 def guide_for(terms: Sequence[Term], premises: Premises) -> Premises:
@@ -41,7 +41,7 @@ def guide_for(terms: Sequence[Term], premises: Premises) -> Premises:
     needs = _needs_of(terms, premises, _SIGNED | _RANGED)
     if not needs:
         return premises
-    indices = {part.args[1] for part in _parts(terms, _RANGED) if part.op in BINDERS}
+    indices = {part.args[1] for part in t.parts_with(terms, _RANGED)}
     others: list[Fact] = [need for need in needs if isinstance(need, AtLeast)]
     letters: list[Term] = []
     for term in map(_core, _definite(needs)):
@@ -57,16 +57,11 @@ def _with_definite(premises: Premises, letters: list[Term]) -> Premises:
     return Premises(tuple(dict.fromkeys((*premises.kinds, *kinds))), premises.others)
 
 
-def _parts(terms: Sequence[Term], ops: int) -> Iterator[Term]:
-    parts = t.subterms(*terms, within=lambda part: bool(part.ops & ops))
-    return (part for part in parts if ops >> part.op._value_ & 1)
-
-
 def _needs_of(terms: Sequence[Term], premises: Premises, ops: int) -> list[Fact]:
     if not any(term.ops & ops for term in terms):
         return []
     structure = Structure(premises)
-    return list(dict.fromkeys(need for part in _parts(terms, ops) for need in _needs(part, structure)))
+    return list(dict.fromkeys(need for part in t.parts_with(terms, ops) for need in _needs(part, structure)))
 
 
 def _definite(needs: list[Fact]) -> list[Term]:

@@ -53,6 +53,8 @@ def terms_of(fact: Fact) -> tuple[Term, ...]:
 
 def connected(facts: Sequence[Fact], terms: Sequence[Term]) -> list[Fact]:
     """The facts that reach the terms through shared unknowns or, having none, through size letters."""
+    if not facts:
+        return []
     reached: set[Term | str] = {t.family(unknown) for term in terms for unknown in term.symbols}
     reached.update(letter for term in terms for size in term.sizes for letter in size.letters)
     links = {fact: _links(fact) for fact in facts}
@@ -71,11 +73,11 @@ def connected(facts: Sequence[Fact], terms: Sequence[Term]) -> list[Fact]:
 @lru_cache(maxsize=8192)
 def _links(fact: Fact) -> tuple[frozenset[Term | str], frozenset[Term | str]]:
     """What draws a fact in, and what it then brings along."""
+    if isinstance(fact, Has) and is_kind(fact):
+        return frozenset([t.family(fact.term)]), frozenset()
     terms = terms_of(fact)
     unknowns = frozenset[Term | str](t.family(unknown) for term in terms for unknown in term.symbols)
     letters = frozenset[Term | str](x for term in terms for size in term.sizes for x in size.letters)
-    if isinstance(fact, Has) and is_kind(fact):
-        return frozenset([t.family(fact.term)]), frozenset()
     return unknowns or letters, unknowns | letters
 
 

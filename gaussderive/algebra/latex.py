@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from gaussderive.algebra.claims import AtLeast, Equal, Fact, Property
@@ -45,6 +46,7 @@ _FOR_SCALARS = {
 }
 
 
+@lru_cache(maxsize=8192)
 def latex(term: Term) -> str:
     """A defined name is printed as that name."""
     texts: dict[Term, Text] = {}

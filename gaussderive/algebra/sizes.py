@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from math import prod
+from functools import lru_cache
 from typing import NamedTuple
 
 Monomial = tuple[str, ...]
@@ -14,6 +14,7 @@ class Size(NamedTuple):
     terms: tuple[tuple[Monomial, int], ...]  # sorted, and no coefficient is zero
 
     @staticmethod
+    @lru_cache(maxsize=1024)
     def of(value: int | str) -> "Size":
         """A number, or a letter by its LaTeX name."""
         return _collect({(value,): 1} if isinstance(value, str) else {(): value})
@@ -27,11 +28,17 @@ class Size(NamedTuple):
         return None if self.letters else self.at({})
 
     def at(self, values: Mapping[str, int]) -> int:
-        return sum(count * prod(values[letter] for letter in monomial) for monomial, count in self.terms)
+        total = 0
+        for monomial, count in self.terms:
+            for letter in monomial:
+                count *= values[letter]
+            total += count
+        return total
 
     def plus(self, other: "Size", times: int = 1) -> "Size":
-        total = Counter(dict(self.terms))
-        total.update({monomial: times * count for monomial, count in other.terms})
+        total = dict(self.terms)
+        for monomial, count in other.terms:
+            total[monomial] = total.get(monomial, 0) + times * count
         return _collect(total)
 
     def times(self, other: "Size") -> "Size":

@@ -35,6 +35,8 @@ class Structure:
 
     def shows(self, term: Term, traits: int) -> bool:
         found = self._found
+        if term not in found and term.rows != term.cols:
+            return not traits
         if term not in found:
             for part in t.subterms(term, within=lambda part: part not in found):
                 if part not in found:

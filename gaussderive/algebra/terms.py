@@ -7,9 +7,9 @@ so comparing and memoising cost the same however deeply definitions nest. A scal
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, cast
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from gaussderive.algebra.sizes import ONE, Size
 
@@ -56,6 +56,9 @@ def mask(*ops: Op) -> int:
 BINDERS = (Op.SUM, Op.PRODUCT)
 _HEAVIEST = 1 << 60
 _SHORT = 40
+_UNKNOWNS = (Op.SYMBOL, Op.APPLY)
+_NO_SYMBOLS: frozenset["Term"] = frozenset()
+_RESHAPING = ~mask(Op.SYMBOL, Op.NAMED, Op.NUMBER, Op.IDENTITY, Op.ADD, Op.MUL, Op.TRANSPOSE, Op.INVERSE)
 _ARITHMETIC = mask(Op.NUMBER, Op.ADD, Op.MUL, Op.INVERSE, Op.NAMED)
 
 
@@ -75,14 +78,15 @@ class Term:
     )
 
     def __init__(self, op: Op, args: tuple["Term", ...], data: Any, rows: Size, cols: Size) -> None:
-        self.op, self.args, self.data, self.rows, self.cols = op, args, data, rows, cols
+        self.op, self.args, self.data = op, args, data
+        self.rows, self.cols = rows, cols
         self.is_scalar = rows == ONE == cols
         ops, weight = 1 << op._value_, 1
         for arg in args:
             ops |= arg.ops
             weight += arg.weight
         self.ops: int = ops  # the mask of every operation in it
-        self.weight: int = min(weight, _HEAVIEST)  # how many nodes it has when written out
+        self.weight: int = weight if weight < _HEAVIEST else _HEAVIEST  # its nodes, when written out
         self._family: Term | None = None
         self._parts: tuple[frozenset[Term], frozenset[Size]] | None = None
 
@@ -101,19 +105,30 @@ class Term:
         return (self._parts or self._survey())[1]
 
     def _survey(self) -> tuple[frozenset["Term"], frozenset[Size]]:
-        for term in subterms(self, within=lambda part: part._parts is None):
-            if term._parts is None:
-                symbols = [arg.symbols for arg in term.args]
-                sizes = frozenset(term.shape).union(*[arg.sizes for arg in term.args])
-                if term.op in (Op.SYMBOL, Op.APPLY):
-                    symbols.append(frozenset((term,)))
-                elif term.op in BINDERS:
-                    symbols[:2] = [symbols[0] - {term.args[1]}]
-                elif term.op is Op.SIZE:
-                    sizes = sizes.union(map(Size.of, term.data.letters))
-                term._parts = frozenset[Term]().union(*symbols), sizes
-        assert self._parts is not None
+        if self.weight > _SHORT:  # or recursion could exhaust the stack
+            for term in subterms(self, within=lambda part: part._parts is None and part.weight > _SHORT):
+                term._parts = term._parts or term._gathered()
+        self._parts = self._parts or self._gathered()
         return self._parts
+
+    def _gathered(self) -> tuple[frozenset["Term"], frozenset[Size]]:
+        symbols, sizes = _NO_SYMBOLS, None
+        for arg in self.args:
+            more, others = arg._parts or arg._survey()
+            if sizes is None:
+                symbols, sizes = more, others
+            else:
+                symbols, sizes = symbols | more, sizes if others <= sizes else sizes | others
+        if sizes is None or self.ops & _RESHAPING:
+            sizes = frozenset((self.rows, self.cols, *(sizes or ())))
+        if self.op in _UNKNOWNS:
+            symbols |= {self}
+        elif self.op in BINDERS:
+            body, index, first, last = self.args
+            symbols = body.symbols - {index} | first.symbols | last.symbols
+        elif not self.args and self.op is Op.SIZE:
+            sizes = sizes.union(map(Size.of, self.data.letters))
+        return symbols, sizes
 
     @property
     def grid(self) -> list[tuple["Term", ...]]:
@@ -126,15 +141,35 @@ class Term:
         return f"{self.data if self.op is Op.APPLY else self.op.name.lower()}{list(self.args)}"
 
 
-_built: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_built: dict[tuple[Any, ...], ref[Term]] = {}
+_sweep_at = _SWEEP = 20_000
 
 
 def _term(op: Op, args: tuple[Term, ...], rows: Size = ONE, cols: Size = ONE, data: Any = None) -> Term:
-    key = (op._value_, args, data, rows, cols)
-    term = _built.get(key)
+    """The shape of an operation follows from its operands, and a Fraction is slow to hash."""
+    if data is None and args:
+        key: tuple[Any, ...] = op, args
+    else:
+        key = data.as_integer_ratio() if type(data) is Fraction else (op, args, data, rows, cols)
+    known = _built.get(key)
+    term = None if known is None else known()
     if term is None:
-        term = _built[key] = Term(op, args, data, rows, cols)
+        term = Term(op, args, data, rows, cols)
+        _built[key] = ref(term)
+        if len(_built) > _sweep_at:
+            _sweep()
     return term
+
+
+def _sweep() -> None:
+    """Forget the terms that nobody holds. A key holds the operands, so the latest go first."""
+    global _sweep_at
+    keys = list(_built)
+    while keys:
+        key = keys.pop()
+        if _built[key]() is None:
+            del _built[key]
+    _sweep_at = _SWEEP + 2 * len(_built)
 
 
 def _require(fits: bool, problem: str) -> None:
@@ -164,6 +199,7 @@ def named(name: str, body: Term) -> Term:
     return _term(Op.NAMED, (body,), body.rows, body.cols, name)
 
 
+@lru_cache(maxsize=1024)
 def number(value: int | Fraction) -> Term:
     return _term(Op.NUMBER, (), data=Fraction(value))
 
@@ -174,6 +210,7 @@ def size_value(size: Size) -> Term:
 
 
 PI = _term(Op.PI, ())
+NOUGHT = number(0)
 MINUS_ONE = number(-1)
 HALF = number(Fraction(1, 2))
 
@@ -183,11 +220,13 @@ def identity(size: Size) -> Term:
 
 
 def zero(rows: Size = ONE, cols: Size = ONE) -> Term:
-    return number(0) if rows == ONE == cols else _term(Op.ZERO, (), rows, cols)
+    return NOUGHT if rows == ONE == cols else _term(Op.ZERO, (), rows, cols)
 
 
 def add(first: Term, *rest: Term) -> Term:
-    _require(all(term.shape == first.shape for term in rest), "the terms of a sum differ in shape")
+    for term in rest:
+        if term.rows != first.rows or term.cols != first.cols:
+            raise ShapeError("the terms of a sum differ in shape")
     return _term(Op.ADD, (first, *rest), first.rows, first.cols) if rest else first
 
 
@@ -197,7 +236,8 @@ def mul(first: Term, *rest: Term) -> Term:
         if rows == ONE == cols:
             rows, cols = factor.rows, factor.cols
         elif not factor.is_scalar:
-            _require(cols == factor.rows, "the factors of a product do not fit")
+            if cols != factor.rows:
+                raise ShapeError("the factors of a product do not fit")
             cols = factor.cols
     return _term(Op.MUL, (first, *rest), rows, cols) if rest else first
 
@@ -233,7 +273,8 @@ def block(grid: Sequence[Sequence[Term]]) -> Term:
 
 
 def stack(parts: Iterable[Term]) -> Term:
-    return block([[part] for part in parts])
+    grid = [[part] for part in parts]
+    return grid[0][0] if len(grid) == 1 else block(grid)
 
 
 def trace(matrix: Term) -> Term:
@@ -356,6 +397,25 @@ def subterms(*roots: Term, within: Callable[[Term], bool] | None = None) -> Iter
         else:
             if (finished := pending.pop()[0]) is not None:
                 yield finished
+
+
+def parts_with(roots: Sequence[Term], ops: int) -> list[Term]:
+    """The distinct parts whose own operation is in the mask, in the order of `subterms`."""
+    found: list[Term] = []
+    seen: set[Term] = set()
+    pending: list[Term | tuple[Term]] = [root for root in reversed(roots) if root.ops & ops]
+    while pending:
+        term = pending.pop()
+        if isinstance(term, tuple):  # its operands are done
+            found += term
+        elif term not in seen:
+            seen.add(term)
+            if ops >> term.op._value_ & 1:
+                pending.append((term,))
+            for arg in reversed(term.args):
+                if arg.ops & ops:
+                    pending.append(arg)
+    return found
 
 
 def rewrite(root: Term, rule: Callable[[Term], Term], ops: int = -1) -> Term:

@@ -48,22 +48,33 @@ class Point:
         self.setting, self.chosen = setting, chosen
         self.read: dict[Cell, tuple[Value, ...]] = {}  # each with the values of its arguments
         self._values: dict[Term, Value] = {}
+        self._drawn: dict[Cell, Value] = {}  # shared by the points that derive from this one
         self._repeats = 0
 
     def changed(self, cells: Mapping[Cell, Value]) -> "Point":
-        return Point(self.setting, {**self.chosen, **cells})
+        point = Point(self.setting, {**self.chosen, **cells})
+        point._drawn = self._drawn
+        return point
 
     def cell(self, unknown: Term) -> Cell:
         return Cell(t.family(unknown), tuple(v.fingerprint(self.value(arg)) for arg in unknown.args))
 
     def content(self, cell: Cell) -> Value:
-        return self.chosen[cell] if cell in self.chosen else self.drawn(cell, self.setting.style)
+        found = self.chosen.get(cell)
+        if found is None:
+            found = self._drawn.get(cell)
+        if found is None:
+            found = self._drawn[cell] = self.drawn(cell, self.setting.style)
+        return found
 
     def drawn(self, cell: Cell, style: Style) -> Value:
         family = cell.family
         if family in self.setting.counts:
             style = style._replace(scalars=Scalars.COUNTS)
-        key = family.data + "".join(f" {mark:x}" for marks in cell.arguments for mark in marks)
+        key = family.data
+        for marks in cell.arguments:
+            for mark in marks:
+                key += f" {mark:x}"
         shape = None if family.is_scalar else self.shape(family)
         return draw(key, shape, self.setting.kinds.get(family, frozenset()), style)
 
@@ -74,7 +85,8 @@ class Point:
         return rows, cols
 
     def forget_if_full(self) -> None:
-        if len(self._values) > _MEMORY:
+        if len(self._values) + len(self._drawn) > _MEMORY:
+            self._drawn.clear()
             self._values.clear()
             self.read.clear()
 
@@ -96,22 +108,26 @@ class Point:
         op = term.op
         if op is Op.MUL:
             return self._product(term)
+        if op is Op.SYMBOL:
+            cell = Cell(term)
+            self.read[cell] = ()
+            return self.content(cell)
         if op in _REPEATING:
             if not isinstance(self, _Binding):
                 self._repeats = 0
             return self._gradient(term) if op is Op.GRADIENT else self._total(term)
-        args = [self.value(arg) for arg in term.args]
         if op in _UNARY:
-            return _UNARY[op](args[0])
+            return _UNARY[op](self.value(term.args[0]))
+        args = list(map(self.value, term.args))
         match op:
-            case Op.SYMBOL | Op.APPLY:
-                cell = self.cell(term)
-                self.read[cell] = tuple(args)
-                return self.content(cell)
             case Op.ADD:
                 return reduce(add, args)
+            case Op.APPLY:
+                cell = Cell(t.family(term), tuple(map(v.fingerprint, args)))
+                self.read[cell] = tuple(args)
+                return self.content(cell)
             case Op.NUMBER:
-                return _bounded(fmpq(term.data.numerator, term.data.denominator))
+                return _bounded(fmpq(*term.data.as_integer_ratio()))
             case Op.IDENTITY:
                 return v.identity(self.shape(term)[0])
             case Op.ZERO:
@@ -133,15 +149,14 @@ class Point:
         return found[0, 0] if term.is_scalar else found
 
     def _product(self, term: Term) -> Value:
-        first, *rest = term.args
-        found, is_row = self.value(first), not first.is_scalar and first.rows == ONE
-        for factor in rest:
-            if not factor.is_scalar and not v.is_matrix(found):
-                is_row = factor.rows == ONE
-            found = v.times(found, self.value(factor))
-            if is_row and factor.cols == ONE and not factor.is_scalar:
-                found = found[0, 0]
-            if len(rest) > _LIGHT:
+        found, is_scalar, is_row, is_long = None, True, False, len(term.args) > _LIGHT
+        for factor in term.args:
+            found = self.value(factor) if found is None else v.times(found, self.value(factor))
+            if not factor.is_scalar:
+                is_row = factor.rows == ONE if is_scalar else is_row
+                is_scalar = is_row and factor.cols == ONE
+                found = found[0, 0] if is_scalar else found
+            if is_long:
                 _bounded(found)
         return found
 
@@ -177,7 +192,7 @@ class _Binding(Point):
 
     def __init__(self, outer: Point, symbol: Term, value: Value) -> None:
         super().__init__(outer.setting, outer.chosen)
-        self.read, self._values = outer.read, {symbol: value}
+        self.read, self._drawn, self._values = outer.read, outer._drawn, {symbol: value}
         self._outer, self._symbol = outer, symbol
         self._root: Point = outer._root if isinstance(outer, _Binding) else outer
         self._root._repeats += 1

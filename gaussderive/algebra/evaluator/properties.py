@@ -29,6 +29,8 @@ def has(value: Value, kind: Property) -> bool:
         return False
     if kind is Property.SYMMETRIC:
         return True
+    if rows == 1:
+        return bool(value[0, 0] > 0 if kind is Property.POSITIVE_DEFINITE else value[0, 0] >= 0)
     # The eigenvalues are real, so they are all positive exactly if these coefficients all are.
     coefficients = (-value).charpoly().coeffs()
     return all(x > 0 if kind is Property.POSITIVE_DEFINITE else x >= 0 for x in coefficients)

@@ -69,7 +69,7 @@ def trials(lhs: Term, rhs: Term, premises: Premises, unless: Sequence[AtLeast] =
     space = Space.of((lhs, rhs), premises)
     unmended = 0
     defined: list[Point] = []
-    for sizes, style in _plan(space.letters, space.bounds):
+    for sizes, style in _planned(space.letters, space.bounds):
         if unless and all(x.larger.at(dict(sizes)) >= x.smaller.at(dict(sizes)) for x in unless):
             continue
         with ctx.workprec(v.PRECISION):
@@ -127,12 +127,23 @@ def _dimensions(sizes: frozenset[Size]) -> tuple[tuple[str, ...], tuple[Size, ..
 def _counts(terms: Sequence[Term]) -> frozenset[Term]:
     """The symbols in limits, and in exponents that must be whole."""
     found: set[Term] = set()
-    for term in t.subterms(*terms, within=lambda part: bool(part.ops & _COUNTING)):
+    for term in t.parts_with(terms, _COUNTING):
         if term.op in BINDERS:
             found |= term.args[2].symbols | term.args[3].symbols
         elif term.op is Op.POWER and (not term.is_scalar or (t.as_number(term.args[0]) or 0) < 0):
             found |= term.args[1].symbols
     return frozenset(t.family(unknown) for unknown in found if unknown.is_scalar)
+
+
+def _rising(count: int) -> list[int]:
+    return [2 + at % 4 for at in range(count)]
+
+
+def _planned(letters: tuple[str, ...], bounds: tuple[Size, ...]) -> Iterator[tuple[Sizes, Style]]:
+    """A proof needs only the first point, so the others are planned when they are asked for."""
+    if not bounds:
+        yield tuple(zip(letters, _rising(len(letters)), strict=True)), _FIRST
+    yield from _plan(letters, bounds)[not bounds :]
 
 
 @lru_cache(maxsize=256)
@@ -142,7 +153,7 @@ def _plan(letters: tuple[str, ...], bounds: tuple[Size, ...]) -> list[tuple[Size
     Some false laws hold up to size 2 or 3, only for equal sizes, or only for even ones.
     """
     count, rng = len(letters), Random(0)
-    rising = [2 + at % 4 for at in range(count)]
+    rising = _rising(count)
     choices = [rising, [size + (count == 1) for size in reversed(rising)]]
     for largest in range(min(count, 5) if count > 1 else 0):
         others = [2 + (at + largest) % 2 for at in range(count)]

@@ -26,11 +26,11 @@ class OutOfReachError(ArithmeticError):
 
 
 def is_matrix(value: Value) -> bool:
-    return isinstance(value, fmpq_mat | arb_mat)
+    return isinstance(value, (fmpq_mat, arb_mat))
 
 
 def is_exact(value: Value) -> bool:
-    return isinstance(value, fmpq | fmpq_mat)
+    return isinstance(value, (fmpq, fmpq_mat))
 
 
 def entries(value: Value) -> list[Value]:
@@ -111,7 +111,9 @@ def whole(value: Value) -> int:
 
 
 def bits(value: Value) -> int:
-    return max(x.height_bits() for x in entries(value)) if is_exact(value) else 1
+    if type(value) is fmpq_mat:
+        return int(max(map(fmpq.height_bits, value.entries())))
+    return int(value.height_bits()) if type(value) is fmpq else 1
 
 
 def whole_power(base: Value, exponent: int) -> Value:
@@ -175,6 +177,8 @@ def agree(left: Value, right: Value) -> bool:
 
 def fingerprint(value: Value) -> tuple[int, ...]:
     """The same for equal values, whether exact or not, and almost surely different for others."""
+    if type(value) is fmpq and value.q == 1 and value.height_bits() < 64:
+        return (int(value.p) << 64,)
     marks = []
     for entry in entries(value):
         shifted = entry * (1 << 64) + fmpq(1_000_003, 2_718_281)  # so that no simple number lies on a step

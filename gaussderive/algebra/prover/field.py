@@ -110,7 +110,7 @@ class Ratio:
 
 def cost(value: Scalar) -> int:
     """The work of one operation on a long number. A Ratio counts its own."""
-    return 1 if type(value) is Ratio else 1 + int(value.height_bits()) // 40
+    return 1 if type(value) is Ratio else 1 + value.height_bits() // 40
 
 
 def reciprocal(value: Scalar) -> Scalar:
@@ -119,7 +119,7 @@ def reciprocal(value: Scalar) -> Scalar:
         return Ratio(value.bottom / lead, value.top / lead, value.field)
     if not value:
         raise NoProofError("something that is always zero is divided by")
-    return 1 / value
+    return UNIT / value
 
 
 def power(base: Scalar, exponent: int) -> Scalar:

@@ -226,7 +226,10 @@ class Interpreter:
         return self._times(scale, self._chain(chain)) if chain else scale
 
     def _chain(self, factors: list[Value]) -> Value:
-        return reduce(lambda right, left: self._times(left, right), reversed(factors))
+        found = factors[-1]
+        for factor in factors[-2::-1]:
+            found = self._times(factor, found)
+        return found
 
     def _inverse(self, value: Value) -> Value:
         return self._matrices.inverse(value) if type(value) is Matrix else reciprocal(value)

@@ -70,7 +70,7 @@ def _recut(cuts: Cuts, singular: SingularError, sizes: Mapping[str, int]) -> lis
 
 
 def _prove_cases(lhs: Term, rhs: Term, premises: Premises, layout: Layout, budget: Budget) -> None:
-    parts = [x for x in t.subterms(lhs, rhs, within=lambda part: bool(part.ops & _NOTABLE)) if x.args]
+    parts = t.parts_with((lhs, rhs), _NOTABLE)
     inverted = [x.args[-1 if x.op is Op.DENSITY else 0] for x in parts if _inverts(x)]
     signed = any(_SIGNED >> x.op._value_ & 1 and not _is_plain_power(x) for x in parts)
     positive = (

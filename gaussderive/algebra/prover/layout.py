@@ -35,9 +35,8 @@ class Layout:
         self._cuts = cuts
         self._found: dict[Size, Parts] = {}
         written: list[Sequence[Size]] = []
-        for term in t.subterms(*terms, within=lambda part: bool(part.ops & _BLOCKS)):
-            if term.op is Op.BLOCK:
-                written += [[row[0].rows for row in term.grid], [entry.cols for entry in term.grid[0]]]
+        for term in t.parts_with(terms, _BLOCKS):
+            written += [[row[0].rows for row in term.grid], [entry.cols for entry in term.grid[0]]]
         written += [(part, size.plus(part, -1)) for size, part in cuts.splits]
         self._direct: dict[Size, Parts] = {}
         for sizes in sorted(written, key=len, reverse=True):

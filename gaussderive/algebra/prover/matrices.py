@@ -68,6 +68,8 @@ class Matrices:
 
     def times(self, left: Matrix, right: Matrix) -> Matrix:
         require_same(left.cols, right.rows)
+        if len(left.rows) == len(left.cols) == len(right.cols) == 1:
+            return Matrix(left.rows, right.cols, [[self._blocks.times(left.grid[0][0], right.grid[0][0])]])
         columns = list(zip(*right.grid, strict=True))
         return Matrix(left.rows, right.cols, [[self._dot(row, x) for x in columns] for row in left.grid])
 

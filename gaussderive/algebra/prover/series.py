@@ -26,6 +26,8 @@ class Automaton:
         self.rows: list[Row] = [{}]
         self.pivots: dict[tuple[int, int], int] = {}  # a row is 1 at its own, and 0 at all earlier ones
         self._transposes: list[int] = []  # by letter
+        self._letters: dict[int, int] = {}  # by the state that is that single letter
+        self._expansions: dict[tuple[int, ...], tuple[Series, list[Series], list[list[Move]]]] = {}
         self._flips = {0: 0}  # the transposes of the states that are 1 or a single letter
 
     def letter(self, *, symmetric: bool) -> Series:
@@ -33,7 +35,7 @@ class Automaton:
         self._transposes += [letter] if symmetric else [letter + 1, letter]
         state = len(self.rows)
         for each in range(letter, len(self._transposes)):
-            self.pivots[each, 0] = len(self.rows)
+            self.pivots[each, 0], self._letters[len(self.rows)] = len(self.rows), each
             self._flips[len(self.rows)] = state + self._transposes[each] - letter
             self.rows.append({(each, 0): UNIT})
         return {state: UNIT}
@@ -45,7 +47,14 @@ class Automaton:
             return scaled(right, left[0])
         if len(right) == 1 and 0 in right:
             return scaled(left, right[0])
-        product = self._products(left, right)
+        if left.keys() <= self._flips.keys():  # of degree 1, so the product's row can be written down
+            self.budget.spend(4 + len(left) * len(right))
+            letters = [(self._letters[state], weight) for state, weight in left.items() if state]
+            product = self._interned(
+                {(x, state): weight * factor for x, weight in letters for state, factor in right.items()}
+            )
+        else:
+            product = self._products(left, right)
         if 0 in left:
             add_to(product, right, left[0])
         return product
@@ -61,7 +70,7 @@ class Automaton:
         constant = {0: series[0]} if 0 in series else {}
         if len(series) == len(constant):
             return series
-        if all(state in self._flips for state in series):
+        if series.keys() <= self._flips.keys():
             return {self._flips[state]: factor for state, factor in series.items()}
         return constant | self._reversals(self._quotients(series)[1])[-1]
 
@@ -100,8 +109,9 @@ class Automaton:
             add_to(row, self.rows[state], -found[state])
         if row:
             pivot = min(row, key=_BY_STATE)
-            self.pivots[pivot], found[len(self.rows)] = len(self.rows), row[pivot]
-            self.rows.append(scaled(row, reciprocal(row[pivot])))
+            factor = found[len(self.rows)] = row[pivot]
+            self.pivots[pivot] = len(self.rows)
+            self.rows.append(row if factor == UNIT else scaled(row, reciprocal(factor)))
         return found
 
     def _reversals(self, moves: list[list[Move]]) -> list[Series]:
@@ -118,6 +128,12 @@ class Automaton:
 
     def _quotients(self, series: Series) -> tuple[list[Series], list[list[Move]]]:
         """A basis of what remains of the series after any prefix, without constants, and the moves in it."""
+        known = self._expansions.get(key := tuple(series))
+        if known is None or known[0] != series:
+            known = self._expansions[key] = dict(series), *self._expanded(series)
+        return known[1:]
+
+    def _expanded(self, series: Series) -> tuple[list[Series], list[list[Move]]]:
         basis = [{state: factor for state, factor in series.items() if state}]
         if not basis[0]:
             return [], []
@@ -165,7 +181,7 @@ class Automaton:
                     taken[at] = new[state] * reciprocal(basis[at][state])
                     add_to(new, basis[at], -taken[at])
                     self.budget.spend(len(basis[at]) * cost(taken[at]))
-        return scaled(new, reciprocal(new[leader]))
+        return new if new[leader] == UNIT else scaled(new, reciprocal(new[leader]))
 
 
 class _Solver:
@@ -194,8 +210,9 @@ class _Solver:
                 state, at, pivot = heappop(self._reducible)
                 if factor := holders[at].get(pivot):
                     self._automaton.budget.spend((2 + len(rows[state]) + len(self._users[at])) * cost(factor))
+                    opposite = -factor
                     for key, entry in rows[state].items():
-                        self._add(at, key, -factor * entry)
+                        self._add(at, key, opposite * entry)
                     self._take_out(at, state, factor)
             if self._touched:
                 self._settle(-heappop(self._touched))
@@ -229,7 +246,11 @@ class _Solver:
 
     def _take_out(self, at: int, state: int, factor: Scalar) -> None:
         """From now on, the unknown stands for what it was less `factor · state`."""
-        add_to(self._solutions[at], {state: factor}, UNIT)
+        solution = self._solutions[at]
+        if state in solution:
+            add_to(solution, {state: factor}, UNIT)
+        else:
+            solution[state] = factor
         for holder, letter in self._users[at]:
             if weight := self._holders[holder].get((letter, ~at)):
                 self._add(holder, (letter, state), weight * factor)

@@ -15,7 +15,7 @@ _NEGATIVE, _CHOSEN = 1, 2  # the low bits of an equation; each higher one is an 
 
 
 class Signs:
-    """By continuity, zeros may be ignored, unless a premise such as `x y >= 0` can `confine` a point to one."""
+    """By continuity, zeros may be ignored, unless a premise such as `x y >= 0` confines points to one."""
 
     def __init__(self, field: Field, choices: list[bool], *, confined: bool) -> None:
         self._field, self._choices, self._asked, self._confined = field, choices, 0, confined
