@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from gaussderive.algebra.claims import Claim, Decision, Fact, Outcome, Relation
+from gaussderive.algebra import terms
+from gaussderive.algebra.claims import Claim, Decision, Fact, Has, Outcome, Property, Relation
 from gaussderive.algebra.decide import decide
 from gaussderive.algebra.latex import describe
 from gaussderive.algebra.terms import ShapeError, Term
@@ -12,6 +13,7 @@ from gaussderive.meaning.knowledge import Definition, Premise
 from gaussderive.meaning.reading import Reading
 from gaussderive.meaning.shapes import Clash
 from gaussderive.results import Place
+from gaussderive.syntax.names import indices
 from gaussderive.syntax.tree import Node, Unreadable
 
 _WRAPPERS = frozenset({"E", "cov", "integral", "call", "bigsum", "bigprod", "gradient", "entry", "prob"})
@@ -71,13 +73,17 @@ class Attempt:
     def conditions(self) -> tuple[str, ...]:
         assert self.reading and self.decision
         reading, (relation, variables) = self.reading, self.comparison
-        found = [describe(fact) for fact in self.decision.conditions]
+        needed = [*self.decision.conditions, *reading.obligations]
+        definite = {f.term for f in needed if isinstance(f, Has) and f.property is Property.POSITIVE_DEFINITE}
+        implied = {Has(term, Property.SYMMETRIC) for term in definite}
+        found = [describe(fact) for fact in needed if fact not in implied]
         found += [*reading.randomness.assumptions, *reading.problem.glosses]
         for entry in reading.problem.used:
-            if (isinstance(entry, Definition) and (entry.adopted or entry.passing)) or (
-                isinstance(entry, Premise) and not self.decision.conditions
-            ):
+            if isinstance(entry, Premise) and not self.decision.conditions:
                 found.append(f"${entry.tex}$")
+            elif isinstance(entry, Definition) and entry.is_restriction:
+                counted = [i.letter for i in indices(entry.name) if i.letter in reading.problem.binders]
+                found.append(f"${entry.tex}$" + (f" for all ${', '.join(counted)}$" if counted else ""))
         if relation is not Relation.EQUAL:
             found.append(f"as a function of ${', '.join(variables)}$")
         if "gradient" in self.sides[0].kinds | self.sides[1].kinds and self.lens.layout != "denominator":
@@ -125,11 +131,22 @@ class Decider:
             attempt.facts = reading.facts(read.lens.customs)
             key = attempt.claim, tuple(attempt.facts)
             if key not in self._decisions:
-                self._decisions[key] = decide(attempt.claim, attempt.facts)
+                self._decisions[key] = _decision(attempt.claim, attempt.facts, reading.obligations)
             attempt.decision = self._decisions[key]
             if attempt.holds:
                 return attempt
         return next((attempt for attempt in attempts if attempt.decision), attempts[0])
+
+
+def _decision(claim: Claim, facts: list[Fact], obligations: list[Has]) -> Decision:
+    """A proof may not use that an integral converges, and yet it must be able to."""
+    decision = decide(claim, facts)
+    if decision.outcome is Outcome.PROVED:
+        for needed in obligations:
+            doubled = Claim(terms.add(needed.term, needed.term), needed.term)
+            if decide(doubled, facts).outcome is not Outcome.REFUTED:
+                return Decision(Outcome.NO_WITNESS, reason=f"needs that {describe(needed)}")
+    return decision
 
 
 def posed(reading: Reading, lhs: Term, rhs: Term, comparison: Comparison) -> Claim:

@@ -8,14 +8,14 @@ from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, Decider, inside, read
 from gaussderive.judge.question import LAYOUTS, Question
 from gaussderive.meaning.entries import whole_of
-from gaussderive.meaning.gather import MAX_PREMISES, PROBABILISTIC, Lens
+from gaussderive.meaning.gather import MAX_PREMISES, PROBABILISTIC, Lens, bound_by, letters_of
 from gaussderive.meaning.knowledge import Mended
 from gaussderive.meaning.shapes import Clash
 from gaussderive.results import Verdict
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Unreadable
 
-_BINDING = PROBABILISTIC | {"gradient", "integral"}
+_BINDING = PROBABILISTIC | {"gradient", "integral", "bigsum", "bigprod"}
 _SIZED = frozenset({"normal", "tr", "det", "bars", "prob", "KL", "E"})
 
 
@@ -35,6 +35,9 @@ class _Inquiry:
             is_misfit = self.first.outcome is not Outcome.GAVE_UP
             self.first = next((a for a in relaxed if a.holds or (a.is_decided and is_misfit)), self.first)
         self.richest = self.first
+        if not self.first.lens.late and self.is_moved_by_late_name():
+            self.failed.clear()
+            self.richest = self.first = self.attempt(replace(self.first.lens, late=question.late))
 
     def attempt(self, lens: Lens, reading: Attempt | None = None) -> Attempt:
         found = self.decider.decided(self.question, reading or read(self.question, lens))
@@ -150,6 +153,19 @@ class _Inquiry:
             d.name in problem.names or d.name in calls for d in self.question.late
         )
 
+    def is_moved_by_late_name(self) -> bool:
+        """Whether a "where" clause makes a name vary with what is summed, differentiated or random."""
+        problem = self.first.problem
+        if problem is None or not self.question.late:
+            return False
+        nodes = [node for tree in problem.expressions for node in tree.nodes]
+        moving = {name for node in nodes for name in bound_by(node)} | set(self.first.comparison[1])
+        moving |= {name for node in nodes if node.kind in ("E", "cov") for name in node.names}
+        return any(
+            late.name in problem.names and not moving.isdisjoint(letters_of(late.written))
+            for late in self.question.late
+        )
+
     def with_fewer_random(self) -> Iterator[Attempt]:
         if self.richest.reading and self.richest.reading.randomness.is_guessed:
             yield self.attempt(replace(self.richest.lens, few_random=True))
@@ -199,6 +215,9 @@ class _Inquiry:
                 self.attempt(replace(lens, doubts=True, premises=1)),
                 "follows only from a step that is not proved",
             )
+        if self.richest.reading and self.richest.comparison[1]:
+            loosest = question.comparisons(*self.richest.sides, any_variable=True)
+            yield self.decider.decided(question, self.richest, loosest), "holds only as a likelihood"
         if question.strict:
             return
         if (

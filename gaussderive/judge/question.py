@@ -1,15 +1,17 @@
 """What one sign asks: which two expressions, in what relation, and as functions of what."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from gaussderive.algebra.claims import Relation
 from gaussderive.meaning.gather import Lens
 from gaussderive.meaning.knowledge import Definition, Scope
 from gaussderive.meaning.resolve import expression
 from gaussderive.meaning.statements import Side
-from gaussderive.syntax.tree import Node
+from gaussderive.syntax.names import is_capital
+from gaussderive.syntax.tree import Node, Unreadable
 
 LAYOUTS = (
     "denominator",
@@ -17,6 +19,7 @@ LAYOUTS = (
     "numerator",
 )  # "mixed": gradients are columns, and Jacobians have a row per output
 _CONSTANT = re.compile(r"[Cc](_\{\d\}|'*)")
+_DIFFERENTIALS = ("d", r"\mathrm{d}", r"\delta")
 Comparison = tuple[Relation, tuple[str, ...]]
 
 
@@ -39,7 +42,15 @@ class Question:
         return lens.mended.get(side) or expression(side, self.scope.knowledge.dialect, lens.wide)
 
     def sides(self, lens: Lens) -> tuple[Node, Node]:
-        return self.completed(self.meaning(self.left, lens), self.meaning(self.right, lens))
+        left, right = self.meaning(self.left, lens), self.meaning(self.right, lens)
+        for mark in _DIFFERENTIALS:
+            if mark in right.names and _are_differentials(mark, left, right):
+                if (
+                    not self.scope.describe(mark).said
+                    and mark not in self.scope.knowledge.dialect.size_letters
+                ):
+                    raise Unreadable("differentials are out of scope", (left.start, left.end))
+        return self.completed(left, right)
 
     def completed(self, left: Node, right: Node) -> tuple[Node, Node]:
         """With what the notation leaves out: the density in `x ~ N(m, S)`, and the variable of `∇f`."""
@@ -50,6 +61,8 @@ class Question:
             def named(node: Node) -> Node | None:
                 if node.kind != "gradient" or node.args[1].kind != "unnamed":
                     return None
+                if (body := node.args[0].bare).kind == "call" and body.args[0].kind != "name":
+                    return node  # ∇f(2x) is the gradient at 2x, which is not that of f(2x)
                 return node.with_args([node.args[0].rewritten(named), variable])
 
             return left.rewritten(named), right.rewritten(named)
@@ -67,7 +80,7 @@ class Question:
                     return node.args[0]
         return next((node for side in sides for node in side.nodes if node.text == "x"), None)
 
-    def comparisons(self, left: Node, right: Node) -> list[Comparison]:
+    def comparisons(self, left: Node, right: Node, *, any_variable: bool = False) -> list[Comparison]:
         """The relations that the sign may stand for, the likeliest first."""
         head = self._head() or left
         if self.sign == r"\propto":
@@ -79,7 +92,13 @@ class Question:
             relations = [Relation.PROPORTIONAL]
         else:
             return [(Relation.EQUAL, ())]
-        return [(relation, variables) for variables in self.variables(left) for relation in relations]
+        choices = self.variables(left)
+        if choices[1:] and not any_variable and set(choices[0]).isdisjoint(choices[1]):
+            # As a likelihood, any slip in a term of x alone would pass, and so would Bayes without a prior.
+            is_factor = relations[0] is Relation.PROPORTIONAL
+            if "prob" in right.kinds or keeps_piece(right, choices[0], choices[1], is_factor):
+                choices = choices[:1]
+        return [(relation, variables) for variables in choices for relation in relations]
 
     def _adds_constant(self, side: Node, other: Node) -> bool:
         summands = side.bare.args if side.bare.kind == "sum" else ()
@@ -96,7 +115,9 @@ class Question:
     def is_constant(self, letter: Node) -> bool:
         """Whether a letter can be the C of "+ C"."""
         said = self.scope.describe(letter.text).said
-        is_defined = any(self.scope.latest(self.scope.knowledge.definitions, letter.text))
+        is_defined = any(self.scope.latest(self.scope.knowledge.definitions, letter.text)) or any(
+            late.name == letter.text and not late.opaque for late in self.late
+        )
         is_plain = not (letter.bold or is_defined or said & {"extent", "matrix", "vector"})
         return is_plain and ("constant" in said or bool(_CONSTANT.fullmatch(letter.text)))
 
@@ -104,6 +125,30 @@ class Question:
         """What a constant may be free of: the variables of the density or function that heads the chain."""
         found = [names for side in filter(None, (self._head(), left)) for names in _variables(side) if names]
         return list(dict.fromkeys(found))[:2] or [next(_squared(left), left.names[:1])]
+
+
+def _are_differentials(mark: str, *sides: Node) -> bool:
+    """Whether each side has this letter before something, as `d(AB) = dA B + A dB` has."""
+    operands = [
+        [
+            operand
+            for node in side.nodes
+            for before, operand in pairwise(node.args if node.kind == "product" else ())
+            if before.text == mark and operand.names and operand.kind != "identity"
+        ]
+        + [node for node in side.nodes if node.kind == "call" and node.text == f"{mark}(#1)"]
+        for side in sides
+    ]
+    return all(operands) and any(len(found.names) > 1 or is_capital(found.names[0]) for found in operands[0])
+
+
+def keeps_piece(side: Node, of: Collection[str], without: Collection[str], is_factor: bool) -> bool:
+    """Whether a summand, or a factor of a density, has some variables and lacks others."""
+    varying = [arg for arg in side.args if any(name in of or name in without for name in arg.names)]
+    is_product = side.kind in ("product", "frac")
+    if side.kind in ("sum", "neg", "group", "exp") or (is_product and (is_factor or len(varying) == 1)):
+        return any(keeps_piece(arg, of, without, is_factor and side.kind != "exp") for arg in varying)
+    return any(name in of for name in side.names) and not any(name in without for name in side.names)
 
 
 def is_law(expression: Node) -> bool:

@@ -1,5 +1,6 @@
 """Whether a sign defines, assumes or claims, which the sign itself seldom says."""
 
+import re
 from collections.abc import Callable
 
 from gaussderive.algebra.terms import Op
@@ -66,7 +67,11 @@ class Roles:
         """A name that is set to something unread no longer has its old value."""
         left, tree = self.link.left.readings.get(False), self.link.right.tree
         head = head_of(left) if left and self.link.opens and self.link.sign != r"\sim" else None
-        if left and head and tree and not self.definition_of(head.name):
+        if left and head and not self.definition_of(head.name):
+            letters = re.findall(
+                r"\\[A-Za-z]+|[A-Za-z]", re.sub(r"\\(begin|end|text)\{.*?\}", "", self.link.right.tex)
+            )
+            tree = tree or left.over("list", *(left.over("name", text=letter) for letter in letters))
             self.knowledge.define(ledger.definition(self.link, head, self.link.right, tree, opaque=True))
         return Answer(Verdict.SKIPPED, str(problem), attempts=[Attempt(Lens(), failure=problem)])
 
@@ -359,6 +364,8 @@ class Roles:
         if self.is_far(old) and self.is_stipulated:
             self.knowledge.rebind(head.name, self.scope.where.position + 1)
         answer = self.define(head, value, side, adopted=not self.is_stipulated, is_rebinding=True)
+        if is_unchecked and not (self.is_stipulated or is_foreign or is_beyond or self.is_far(old)):
+            return self.answer
         is_suspect = not (
             self.is_marked or "define" in self.link.cues or "suppose" in self.link.cues or answer.attempts
         )

@@ -48,6 +48,11 @@ class StatedModel:
         builder = self._reading.builder
         # What stands behind the bar of a stated law is a variable, even if it has no law of its own.
         self.conditions = {node.text for law in laws for node in law.given if node.kind == "name"}
+        self.conditions |= {
+            name
+            for name in self._reading.problem.primitives
+            if self._scope.describe(name).said & {"random", "noise"}
+        }
         self.model: Model = self._reading.randomness.whole_model()
         self.facts: list[Fact] = self._reading.facts(customs=True)
         named = (builder.name(name) for name in self._reading.problem.definitions)

@@ -1,5 +1,6 @@
 """Expressions, once their shapes are known, as terms."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count
@@ -7,6 +8,7 @@ from itertools import count
 from gaussderive.algebra import terms
 from gaussderive.algebra.sizes import ONE, Size
 from gaussderive.algebra.terms import Op, Term
+from gaussderive.meaning.dependence import require_visible
 from gaussderive.meaning.entries import summed
 from gaussderive.meaning.extents import size_of
 from gaussderive.meaning.probability import Probability
@@ -72,6 +74,8 @@ class Builder:
 
     def symbol(self, name: str) -> Term:
         """The name as a plain letter, even if it has a definition."""
+        if "complex" in self.problem.said(name):
+            raise Unreadable(f"${name}$ is complex, and only real numbers are understood")
         key = self.shapes.key(name)
         shape = self.shapes.of_name[key]
         if name in self.size_letters and shape.is_scalar:
@@ -141,9 +145,7 @@ class Builder:
                 matrix, row, *column = map(self.term, args)
                 return terms.mul(terms.transpose(row), matrix, *column)
             case "call":
-                operands = [self.term(arg) for arg in args]
-                shape = self.shapes.of_node.get(node) or self.shapes.of_call[node.text, node.start, node.end]
-                return terms.apply(node.text, operands, *self.sizes(shape))
+                return self._call(node)
             case "normal":
                 return self.density(*map(self.term, args))
             case "remainder":
@@ -162,6 +164,17 @@ class Builder:
             case "E" | "cov" | "prob" | "KL" | "integral":
                 return self.probability.term(node)
         raise _unreadable("cannot read a relation inside a formula", node)
+
+    def _call(self, node: Node) -> Term:
+        """The index of a function in a family, as in `f_i(x)`, is one more of its arguments."""
+        template, operands = node.text, [self.term(arg) for arg in node.args]
+        callee, bracket, slots = template.partition("(#")
+        if self.problem.binders and bracket and " " not in callee:
+            family, found = names.family(callee, self.problem.binders.keys() | self.dialect.indices)
+            family = re.sub(r"#(\d)", lambda slot: f"#{int(slot[1]) + len(node.args)}", family)
+            template, operands = family + bracket + slots, [*operands, *map(self._index, found)]
+        shape = self.shapes.of_node.get(node) or self.shapes.of_call[node.text, node.start, node.end]
+        return terms.apply(template, operands, *self.sizes(shape))
 
     def density(self, point: Term, mean: Term, covariance: Term) -> Term:
         return terms.density(point, mean, self.spread(covariance, point.rows))
@@ -199,12 +212,9 @@ class Builder:
         ):
             raise _unreadable("cannot tell the variable of this derivative", node)
         body, variable = self.term(function), self.name(name.text)
-        is_hidden = any(name.text in self.problem.hidden.get(n, ()) for n in self.problem.beneath(function))
-        if variable not in body.symbols or is_hidden:
+        if variable not in body.symbols:
             raise _unreadable(f"cannot tell how this depends on ${name.text}$", node)
-        for other in body.symbols:
-            if other is not variable and _is_entry_of(other, variable):
-                raise _unreadable(f"the derivative mixes ${name.text}$ with its entries or its whole", node)
+        require_visible(self, name.text, [function])
         is_row = body.rows == ONE and body.cols != ONE and not variable.is_scalar
         slope = terms.gradient(terms.transpose(body) if is_row else body, variable)
         layout = self.problem.lens.layout
@@ -217,6 +227,9 @@ class Builder:
 
     def _series(self, node: Node) -> Term:
         body, index, *limits = node.args
+        measures = [f"p_{part.text}" for part in body.nodes if part.kind in ("prob", "E", "cov")]
+        if any(found.letter == index.text for measure in measures for found in names.indices(measure)[1:]):
+            raise _unreadable("cannot sum over a family of distributions", node)
         if limits[0].kind == "unnamed":
             limits = list(self.problem.binders[index.text])
         is_unlimited = limits[0].kind == "unnamed"
@@ -257,15 +270,6 @@ def _matrix_density(point: Term, mean: Term, across: Term, along: Term) -> Term:
     )
     exponent = terms.neg(terms.mul(terms.HALF, terms.trace(spread)))
     return terms.mul(terms.exp(exponent), terms.inverse(terms.power(volume, terms.HALF)))
-
-
-def _is_entry_of(first: Term, second: Term) -> bool:
-    """Whether one of two symbols may be an entry of the other, as `a_{ij}` is of `A`."""
-    short, long = sorted((first, second), key=lambda symbol: len(symbol.data))
-    is_indexed = (
-        long.is_scalar != short.is_scalar and names.subscript(long.data) and not names.subscript(short.data)
-    )
-    return bool(is_indexed) and names.stem(long.data).lower() == names.stem(short.data).lower()
 
 
 def _power(base: Term, exponent: Term) -> Term:

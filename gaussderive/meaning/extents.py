@@ -69,6 +69,8 @@ def members_of(tree: Node | None) -> tuple[Extent, str] | None:
         return None
     if names.stem(base.text) in (r"\mathbb{S}", r"\mathcal{S}") and script:
         return (extent[0], extent[0]), _DEFINITE_CONES.get(names.subscript(base.text), "")
+    if names.stem(base.text) == r"\mathbb{C}":
+        return (extent[0], extent[1] or ONE), "complex"
     if names.stem(base.text) not in _REALS:
         return None
     is_positive = not script and bool(re.search(r"\+|>0", tree.text))

@@ -21,7 +21,7 @@ def stated_facts(builder: Builder) -> Iterator[Fact]:
     problem = builder.problem
     for name in problem.names:
         said, term = problem.said(name), builder.name(name)
-        if "positive" in said and term.is_scalar and term.op is not Op.SIZE:
+        if said & {"positive", "deviation"} and term.is_scalar and term.op is not Op.SIZE:
             yield Has(term, Property.POSITIVE_DEFINITE)
         if "below_one" in said and term.is_scalar:
             yield Has(terms.sub(terms.number(1), term), Property.POSITIVE_DEFINITE)
@@ -39,7 +39,9 @@ def stated_facts(builder: Builder) -> Iterator[Fact]:
 def _is_covariance(name: str, builder: Builder) -> bool:
     scope = builder.problem.scope
     said = scope.describe(name).said
-    return bool(said & {"covariance", "precision"}) or scope.has_habit(name, Habit.COVARIANCE)
+    if "asymmetric" in said:
+        return False
+    return bool(said & {"covariance", "precision", "gram"}) or scope.has_habit(name, Habit.COVARIANCE)
 
 
 def _mirror(name: str) -> str | None:

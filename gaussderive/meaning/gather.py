@@ -1,6 +1,6 @@
 """The definitions, laws and premises that one step depends on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
@@ -105,6 +105,7 @@ class Problem:
         self._law_seen: set[str] = set()
         self._window = _window(name for root in roots for name in root.names)
         self._written = roots
+        self._residuals: set[tuple[str, str]] = set()
         self.roots = [self.expand(root) for root in roots]
         # Differentiating by a defined name treats it as the variable, not as its formula.
         self._frozen = {name for root in self.roots for node in root.nodes for name in _variable_of(node)}
@@ -233,6 +234,9 @@ class Problem:
         inner = Problem(
             [body.over("list", *(n for n in body.nodes if n.kind == "name"))], self.scope, Lens(calls=False)
         )
+        bound = {name for node in body.nodes for name in bound_by(node)} - parameters.keys()
+        if any(not bound.isdisjoint(letters_of(argument)) for argument in parameters.values()):
+            return True  # or an argument would be captured by a sum, an integral or a derivative
         behind = inner.beneath(*inner.definitions.values())
         stems = {names.stem(name) for name in inner.names if name not in parameters and names.indices(name)}
         indices = {index.letter for name in inner.names for index in names.indices(name)}
@@ -280,6 +284,8 @@ class Problem:
                     if known is None or known[0].kind == "unnamed":
                         self.binders[node.args[1].text] = node.args[2], node.args[3]
         self.is_probabilistic |= bool(expression.kinds & PROBABILISTIC)
+        if self.lens.unfold and not any(root.kind == "zero" for root in self._written):
+            self._residuals.update(_residuals(expression))
         for name in expression.names:
             self._mention(name)
 
@@ -291,7 +297,7 @@ class Problem:
             raise Unreadable(f"the step depends on more than {MAX_DEFINITIONS} definitions")
         if not self.lens.unfold or name in self._frozen:
             return
-        if name not in self.binders and (found := self._definition(name)) and not self._has_own_law(found[0]):
+        if name not in self.binders and (found := self._definition(name)) and self._unfolds(found[0]):
             definition, change = found
             self.used[definition] = None
             body = self.expand(reindexed(definition.body(self.lens.mended), change))
@@ -301,6 +307,11 @@ class Problem:
             whole_name = names.reindexed(whole.name, change)
             if (current := self._definition(whole_name)) and current[0] is whole:
                 self._mention(whole_name)
+
+    def _unfolds(self, definition: Definition) -> bool:
+        """Nobody squares `y - Xw` while holding that `y = Xw`: that equation is only to be fitted."""
+        is_fitted = (definition.name, definition.written.key) in self._residuals
+        return not is_fitted and not self._has_own_law(definition)
 
     def _has_own_law(self, definition: Definition) -> bool:
         """A law that is assumed of a defined name makes it a primitive of the model."""
@@ -378,6 +389,24 @@ class Problem:
 
 def _variable_of(node: Node) -> tuple[str, ...]:
     return node.args[1].names if node.kind in ("gradient", "integral") else ()
+
+
+def bound_by(node: Node) -> tuple[str, ...]:
+    return node.args[1].names if node.kind in ("bigsum", "bigprod") else _variable_of(node)
+
+
+def letters_of(expression: Node) -> set[str]:
+    """Its names, and the index letters in them."""
+    return {*expression.names, *(index.letter for name in expression.names for index in names.indices(name))}
+
+
+def _residuals(expression: Node) -> Iterator[tuple[str, str]]:
+    """Each squared difference of a name and something else, as the name and the other's key."""
+    for node in expression.nodes:
+        if node.kind in ("transpose", "norm", "power") and (inner := node.args[0].bare).kind == "sum":
+            if len(inner.args) == 2 and inner.args[1].kind == "neg":
+                first, second = inner.args[0], inner.args[1].args[0]
+                yield from ((first.text, second.key), (second.text, first.key))
 
 
 def _window(mentioned: Iterable[str]) -> dict[str, tuple[int, int]]:

@@ -1,5 +1,6 @@
 """What a document has said so far. Nothing is erased, so any step's context can be looked up again."""
 
+import re
 from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -47,6 +48,17 @@ class Definition(Entry):
     solve: Callable[[Node], Node] = lambda written: written  # from the side to the name's value
     opaque: bool = False  # its formula is not understood, so only the names in it are known
     adopted: bool = False  # it replaced a definition from which it could not be derived
+
+    @property
+    def is_special_case(self) -> bool:
+        """Whether it only gives a letter a plain value, as `μ = 0` does."""
+        return self.written.bare.kind != "grid" and not self.written.names and not self.parameters
+
+    @property
+    def is_restriction(self) -> bool:
+        """Whether a reader may not take it to hold still, so that a proof must say that it used it."""
+        is_bare = self.written.bare.kind == "name" or self.is_special_case
+        return self.adopted or self.passing or is_bare or "goal" in self.statement.cues
 
     def body(self, mended: Mended) -> Node:
         return self.solve(self.meant(mended))
@@ -141,6 +153,7 @@ class Knowledge:
         self.dialect, self.habits = dialect, habits
         self.definitions = Shelf[Definition](dialect.indices)
         self.wholes = Shelf[Definition](dialect.indices)  # the partitions that a name is a part of
+        self.entries = Shelf[Definition](set())  # by the array whose entries they define
         self.laws = Shelf[StatedLaw](dialect.indices)
         self.spreads = Shelf[StatedLaw](dialect.indices)  # the laws whose covariance a name is part of
         self.premises = Shelf[Premise](set())
@@ -167,6 +180,8 @@ class Knowledge:
 
     def define(self, definition: Definition) -> None:
         self.definitions.add(definition.name, definition.since, definition)
+        if re.fullmatch(r"[ijn](,?[jk])?", names.subscript(definition.name)):
+            self.entries.add(names.stem(definition.name), definition.since, definition)
         if (body := definition.written.bare).kind == "grid":
             for part in body.args:
                 if part.kind == "name":
@@ -230,6 +245,10 @@ class Scope:
                 pair for pair in found if self.holds(pair[0], (name, *pair[0].written.names), doubts)
             ]
         return self._found[key]
+
+    def entries_of(self, name: str) -> list[Definition]:
+        """The definitions of an array's entries, such as that of `K_{ij}` for `K`."""
+        return [definition for definition, _ in self.latest(self.knowledge.entries, name)]
 
     def is_modelled(self, name: str) -> bool:
         """A name with a law or an equation of its own takes none from another time."""

@@ -11,6 +11,7 @@ from gaussderive.syntax.tree import Node, Unreadable, product, spanning
 _NORMALS = ("N", r"\mathcal{N}", r"\mathrm{Normal}", r"\mathrm{Gauss}", r"\mathbb{N}", r"\mathrm{MVN}")
 _MATRIX_NORMALS = (r"\mathcal{MN}", r"\mathrm{MN}")
 _REMAINDERS = ("O", r"\mathcal{O}", "o")
+_EVERYWHERE = re.compile(r"|-\\infty\+?\\infty|\\mathbb\{R\}(\^\{?[A-Za-z\d]+\}?)?")
 _DENSITIES = ("p", "q", "P", r"\mathbb{P}", r"\mathrm{Pr}", r"\Pr")
 _EXPECTATIONS = ("E", r"\mathbb{E}")
 _VARIANCES = (r"\mathbb{V}", r"\mathbb{C}", r"\Sigma", "V", "D")
@@ -70,6 +71,8 @@ class Products(ABC):
         elif sign.text in (r"\odot", r"\circ"):
             operands = [product(factors), self.take(rest, len(rest))]
             factors[:] = [spanning("call", operands, f"#1 {sign.text} #2")]
+        elif sign.text == r"\times" and all(map(self.is_sized_small_letter, (factors[-1], rest[0]))):
+            raise _unreadable("cannot read a cross product", sign)
         elif self.is_vector(factors[-1]) and self.is_vector(rest[0]):
             if sign.text != r"\cdot":
                 raise _unreadable(f"cannot read ${sign.text}$ between vectors", sign)
@@ -80,6 +83,9 @@ class Products(ABC):
             return self.is_vector(tree.args[0])
         is_bold = tree.bold and not names.is_capital(tree.text)
         return tree.kind == "name" and (is_bold or "vector" in self.dialect.declared.get(tree.text, ()))
+
+    def is_sized_small_letter(self, tree: Node) -> bool:
+        return "extent" in self.dialect.declared.get(tree.text, ()) and not names.is_capital(tree.text)
 
     def take(self, rest: Factors, count: int) -> Node:
         taken = rest[:count]
@@ -297,6 +303,7 @@ class Products(ABC):
             and start.text == "="
             and start.args[0].kind == "name"
             and (last := _only(above))
+            and r"\infty" not in below.text + above.text
         ):
             start, limits = start.args[0], [self.resolve(start.args[1]), self.resolve(last)]
         else:
@@ -314,9 +321,7 @@ class Products(ABC):
         del rest[at : at + 2]
         body = self.take(rest, at or len(rest))
         limits = "".join(script.text for script in head.args)
-        is_everywhere = limits in ("", r"-\infty\infty", r"-\infty+\infty") or limits.startswith(
-            r"\mathbb{R}"
-        )
+        is_everywhere = _EVERYWHERE.fullmatch(limits)
         if variable.kind != "name" or not (is_everywhere or limits == variable.text):
             return self.wrapped(head, body, variable)
         return Node("integral", [body, variable], head.start, max(end, body.end))

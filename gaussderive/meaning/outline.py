@@ -140,4 +140,6 @@ class Outline:
             (at for at in features if at in taken or (verb["verb"] == "h" and self.codes[at] in "mv")),
             match.end(),
         )
-        return [at for at in features if at < stop]
+        # In "U is n × n with columns that span R^n", the second shape is not U's.
+        shapes = [at for at in features if self.codes[at] == "S"]
+        return [at for at in features if at < min([stop, *shapes[1:]])]

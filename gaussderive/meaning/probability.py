@@ -13,7 +13,8 @@ from gaussderive.gaussian import moments
 from gaussderive.gaussian.information import kl_divergence
 from gaussderive.gaussian.integrals import gaussian_integral
 from gaussderive.gaussian.model import Model, NotGaussian
-from gaussderive.gaussian.tidy import factors, minus, times, transposed, unnamed
+from gaussderive.gaussian.tidy import factors, is_zero, minus, times, transposed, unnamed
+from gaussderive.meaning.dependence import require_visible
 from gaussderive.meaning.linear import Linear
 from gaussderive.meaning.randomness import Randomness, parts_of
 from gaussderive.syntax import names
@@ -27,6 +28,7 @@ class Probability:
     def __init__(self, builder: "Builder") -> None:
         self.builder, self.problem = builder, builder.problem
         self.randomness = Randomness(builder)
+        self.obligations: dict[Has, None] = {}  # without which an integral has no value
         self._operators: list[Linear] = []
         self._joints: dict[Term, tuple[str, list[tuple[Term, ...]]]] = {}
 
@@ -34,6 +36,10 @@ class Probability:
     def is_evaluated(self) -> bool:
         """Whether nothing stands as an unknown that in truth obeys more laws, and so cannot refute."""
         return not self._joints and all(operator.is_evaluated for operator in self._operators)
+
+    def _oblige(self, matrix: Term) -> None:
+        fact = Has(matrix, Property.POSITIVE_DEFINITE)
+        self.randomness.facts[fact] = self.obligations[fact] = None
 
     def _applied(self, operator: Linear, body: Term) -> Term:
         self._operators.append(operator)
@@ -52,6 +58,7 @@ class Probability:
         operands = [self.builder.term(arg) for arg in node.args[:-1]]
         given, values = self._conditions(node.args[-1])
         family = self._family(node.text)
+        self.randomness.hold_conditions_fixed(family, given)
         if node.kind == "E":
             return terms.substitute(self._expectation(operands[0], given, family, node.text), values)
         operands = [transposed(operand) if operand.rows == ONE else operand for operand in operands]
@@ -63,7 +70,10 @@ class Probability:
             [self.builder.term(s) for s in (item.args if item.kind == "relation" else [item])]
             for item in given.args
         ]
-        values = {pair[0]: pair[-1] for pair in sides if len(pair) == 2 and pair[0].shape == pair[1].shape}
+        values = {pair[0]: pair[1] for pair in sides if pair[1:]}
+        values |= {variable: terms.zero(*variable.shape) for variable, v in values.items() if is_zero(v)}
+        if any(variable.shape != value.shape for variable, value in values.items()):
+            raise Unreadable("cannot read the value of a condition", (given.start, given.end))
         return [part for pair in sides for part in parts_of(pair[0])], values
 
     def _family(self, label: str) -> str:
@@ -75,8 +85,10 @@ class Probability:
     def _is_computable(self, term: Term, given: Sequence[Term], model: Model, label: str) -> bool:
         """Random matrices have no model, nor has a measure that a subscript names and no law describes."""
         matrices = {symbol for symbol in self.randomness.lawless if symbol.cols != ONE}
-        is_other_measure = bool(label) and not self._family(label) and bool(self.randomness.stated)
-        is_variable = label in self.problem.names and len(model.laws) == 1
+        labels = {n.text for root in self.problem.roots for n in root.nodes if n.kind in ("E", "cov")} - {""}
+        is_rivalled = bool(self.randomness.stated) or len(labels) > 1
+        is_other_measure = bool(label) and not self._family(label) and is_rivalled
+        is_variable = label in self.problem.names and len(model.laws) == len(labels) == 1
         return (
             matrices.isdisjoint(term.symbols)
             and (not is_other_measure or is_variable)
@@ -114,7 +126,7 @@ class Probability:
         return [term for term in given if not model.law_of.keys().isdisjoint(term.symbols)]
 
     def _knows(self, given: Sequence[Term], model: Model) -> bool:
-        """Whether the model says what conditioning on these does: each is one of its variables or parameters."""
+        """Whether each of these conditions is one of the model's variables or parameters."""
         stated = [self.randomness.stated[law] for law in model.laws if law in self.randomness.stated]
         nodes = [node for law in stated for node in (*law.parts.values(), *law.given)]
         known = {*self.problem.beneath(*nodes, *self.problem.definitions.values())}
@@ -149,6 +161,9 @@ class Probability:
             given, model
         ):
             return None
+        law = model.law_of.get(point)
+        if family.startswith("q") and law and not (self.randomness.stated[law].family or given):
+            return None  # q(x) is another density than the one that x ~ N(m, S) states
         asked = {latex(term) for term in given}
         # The moments in a prior are constants, even if a recursion later defines those of the next time.
         priors = (self.randomness.stated[law] for law in model.laws)
@@ -210,7 +225,7 @@ class Probability:
             law = density.args[1], density.args[2]
         if law is None:
             raise Unreadable("this divergence is not between two known Gaussians", (node.start, node.end))
-        self.randomness.facts[Has(law[1], Property.POSITIVE_DEFINITE)] = None
+        self._oblige(law[1])
         return law
 
     def _integral(self, node: Node) -> Term:
@@ -222,13 +237,12 @@ class Probability:
                 value, precision = gaussian_integral(term, variable)
             except NotGaussian:
                 return self._marginal(term, variable)
-            self.randomness.facts[Has(precision, Property.POSITIVE_DEFINITE)] = None
+            self._oblige(precision)
             return value
 
-        if variable not in body.symbols or any(
-            node.args[1].text in behind for behind in self.problem.hidden.values()
-        ):
+        if variable not in body.symbols:
             raise Unreadable("cannot tell how the integrand depends on its variable", (node.start, node.end))
+        require_visible(self.builder, node.args[1].text, node.args[:1])
         return self._applied(Linear(rf"\int #1 \, d{latex(variable)}", [variable], evaluate), body)
 
     def _marginal(self, integrand: Term, variable: Term) -> Term | None:

@@ -1,7 +1,8 @@
 """Which symbols of a problem are random, and the model that their stated and unstated moments make."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING
 
 from gaussderive.algebra import terms
@@ -11,6 +12,7 @@ from gaussderive.algebra.sizes import ONE, Size
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.gaussian.model import Law, Model, NotGaussian
 from gaussderive.gaussian.tidy import is_zero, minus, times, transposed, unnamed
+from gaussderive.meaning.dependence import is_entry_of, may_coincide
 from gaussderive.meaning.gather import Moments
 from gaussderive.meaning.habits import Habit
 from gaussderive.syntax import names
@@ -81,7 +83,9 @@ class Randomness:
             described, term = self.scope.describe(name).said, self.builder.name(name)
             if name in with_law or name not in inside or term.op not in (Op.SYMBOL, Op.APPLY):
                 continue
-            if described & {"random", "noise", "gaussian", "standard_normal"} or (
+            if name in self.scope.knowledge.dialect.distributed and name not in parameters:
+                said[name] = True
+            elif described & {"random", "noise", "gaussian", "standard_normal"} or (
                 name in conditions - parameters.keys() and term.cols == ONE
             ):
                 said[name] = True
@@ -111,6 +115,11 @@ class Randomness:
             ]
         fixed = [n for n in self.problem.primitives if n in inside and n not in chosen and n not in with_law]
         fixed = [name for name in fixed if name not in parameters and name not in self.builder.size_letters]
+        for name, whole in product(fixed, [*chosen, *with_law]):
+            first, second = self.builder.name(name), self.builder.name(whole)
+            is_plain = {first.op, second.op} <= {Op.SYMBOL, Op.APPLY}
+            if is_plain and (is_entry_of(first, second) or may_coincide(name, whole)):
+                raise Unreadable(f"cannot relate ${name}$ to the random ${whole}$")
         if fixed:
             self.assumptions[f"${', '.join(fixed)}$ {'are' if fixed[1:] else 'is'} constant"] = None
         return {self.builder.name(name): name for name in chosen}
@@ -124,6 +133,15 @@ class Randomness:
         if model is None:
             raise Unreadable("a law is stated in terms of its own moments")
         return model
+
+    def hold_conditions_fixed(self, family: str, given: Sequence[Term]) -> None:
+        """A law given z says what the moments are only if z is given, or has a law, or is constant."""
+        model = self.model(family, with_lawless=True)
+        known = {latex(term) for term in (*given, *model.law_of)} | self.problem.definitions.keys()
+        conditions = (node for law in model.laws if law in self.stated for node in self.stated[law].given)
+        for name in (name for node in conditions for name in node.names):
+            if name in self.problem.names and name not in known:
+                self.assumptions[f"${name}$ is constant"] = None
 
     def whole_model(self) -> Model:
         """All the stated laws, taking their noises to be independent where nothing says otherwise."""
@@ -157,6 +175,8 @@ class Randomness:
     def _law(self, variables: tuple[Term, ...], stated: Moments | None) -> Law:
         size = terms.stack(variables).rows
         parts = {part: self.builder.term(node) for part, node in stated.parts.items()} if stated else {}
+        if stated and stated.gaussian and "cov" in parts:
+            parts["cov"] = self._as_covariance(stated.parts["cov"], parts["cov"])
         said = self.scope.describe(latex(variables[0])).said
         if "standard_normal" in said:
             parts = {"E": terms.zero(size), "cov": terms.identity(size)} | parts
@@ -193,6 +213,15 @@ class Randomness:
             self.stated[law] = stated
         return law
 
+    def _as_covariance(self, written: Node, spread: Term) -> Term:
+        """Some authors write `N(μ, σ)` or `N(μ, Λ)`, and say which they mean."""
+        said = self.scope.describe(written.text).said_near if written.kind == "name" else frozenset()
+        if "covariance" in said:
+            return spread
+        if "deviation" in said and spread.is_scalar:
+            return terms.mul(spread, spread)
+        return terms.inverse(spread) if "precision" in said else spread
+
     def _is_noise(self, variable: Term) -> bool:
         name = latex(variable)
         return any("noise" in self.scope.describe(known).said for known in (name, names.stem(name)))
@@ -218,6 +247,12 @@ class Randomness:
                 " and ".join(map(self._noise_name, ordered)) + f" are {said or 'independent'}"
             ] = None
             cross = terms.zero(rows, cols) if said == "uncorrelated" else None
+            # Two Gaussians that are merely uncorrelated need not have a Gaussian sum.
+            needs_joint = any(root.kinds & {"prob", "law", "power"} for root in self.problem.roots)
+            if cross is not None and first.gaussian and second.gaussian and needs_joint:
+                self.assumptions[" and ".join(map(self._noise_name, ordered)) + " are jointly Gaussian"] = (
+                    None
+                )
         else:
             self.has_unknowns = True
             cross = _unknown("Cov", ordered[0].variables + ordered[1].variables, rows, cols)
@@ -265,17 +300,22 @@ class Randomness:
         first, second = (self._name_of.get(law.variables[0], "") for law in laws)
         if self._may_contain(first, second) or self._may_contain(second, first):
             return ""
+        has_structure = bool(self.problem.definitions) or any(law.given for law in self.problem.laws)
         for said in self.scope.independences(first, second):
             # In a Markov model it is the noises that are independent, and only stated laws have noises.
-            is_covered = all(law in self.stated for law in laws) if said.kind == "markov" else True
-            if is_covered and (said.names or self._is_customary(*laws)):
+            is_covered = said.kind != "markov" or (
+                all(law in self.stated for law in laws) and (has_structure or self._has_parents(*self.stated))
+            )
+            if said.kind != "dependent" and is_covered and (said.names or self._is_customary(*laws)):
                 return "uncorrelated" if said.kind == "uncorrelated" else "independent"
         return ""
 
     def _is_customary(self, *laws: Law) -> bool:
-        """Primitive noises with no stated cross-covariance are independent, of each other and of the rest."""
+        """Primitive noises with no stated cross-covariance are independent of all the rest."""
         first, second = (self._name_of.get(law.variables[0], "") for law in laws)
         if self._may_contain(first, second) or self._may_contain(second, first):
+            return False
+        if any(said.kind == "dependent" and said.names for said in self.scope.independences(first, second)):
             return False
         is_noise = any(self._is_noise(law.variables[0]) or is_zero(law.mean) for law in laws) or any(
             "raw" in self.stated[law].parts for law in laws if law in self.stated
@@ -283,7 +323,7 @@ class Randomness:
         return is_noise or all(law in self.stated and law.gaussian for law in laws)
 
     def _may_contain(self, whole: str, part: str) -> bool:
-        """Whether a name whose definition is not in use could depend on another, which is not later in time."""
+        """Whether a name whose definition is not in use could depend on another that is no later."""
         if whole in self.problem.hidden:
             return True
         times_behind = [index for name in self.problem.folded.get(whole, ()) for index in names.indices(name)]

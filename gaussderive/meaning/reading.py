@@ -8,6 +8,7 @@ from gaussderive.algebra.claims import Claim, Fact, Has, Property, Relation
 from gaussderive.algebra.terms import Op, Term
 from gaussderive.gaussian.tidy import unnamed
 from gaussderive.meaning.build import ANY_POINT, Builder
+from gaussderive.meaning.dependence import require_visible
 from gaussderive.meaning.facts import customary_facts, stated_facts
 from gaussderive.meaning.gather import Problem
 from gaussderive.meaning.shapes import Shapes
@@ -33,12 +34,17 @@ class Reading:
         self.randomness = self.builder.probability.randomness
 
     def term(self, expression: Node) -> Term:
-        """Another expression in the same symbols. Raises KeyError if it needs shapes that were not inferred."""
+        """Another expression in the same symbols. Raises KeyError for a shape that was not inferred."""
         return self.builder.term(self.problem.expand(expression))
 
     @cached_property
     def customs(self) -> list[Fact]:
         return [fact for fact in customary_facts(self.builder) if fact not in self.stated]
+
+    @property
+    def obligations(self) -> list[Has]:
+        """What the sides need in order to have a value at all."""
+        return [fact for fact in self.builder.probability.obligations if fact.term.op is not Op.NUMBER]
 
     def facts(self, customs: bool) -> list[Fact]:
         found = [*self.stated, *self.randomness.facts, *(self.customs if customs else ())]
@@ -54,6 +60,9 @@ class Reading:
             raise Unreadable("the model does not determine this distribution")
         if lhs.shape != rhs.shape:
             raise terms.ShapeError("the sides differ in shape")
+        for name in variables:
+            if name in self.problem.names:
+                require_visible(self.builder, name, self.problem.roots)
         symbols = dict.fromkeys(symbol for name in variables for symbol in self._symbols(name))
         return Claim(lhs, rhs, relation, tuple(symbols))
 

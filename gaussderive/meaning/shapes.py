@@ -191,7 +191,7 @@ class Shapes:
             return shape
         self.inferred.append(name)
         below = names.subscript(name)
-        if "scalar" in said or ("positive" in said and not said & {"matrix", "vector"}):
+        if "scalar" in said or (said & {"positive", "deviation"} and not said & {"matrix", "vector"}):
             return self.scalar
         if "row" in said or below.endswith((r"\bullet", r"\cdot", ",:")):
             shape = Shape(dims.one, Dim())

@@ -25,7 +25,7 @@ _BEARER = re.compile(r"(?<![oi|&])N(?:a*h|a*[jc][ae]*S?w?k|p(?=[mv]))")
 _FURTHER = re.compile(rf"(?<=[hp&,k])[ae]*{_MOMENT}[jc]?(?:{_VALUE}|(?=w))")
 _CONDITION = re.compile(r"[q|][kae]*N(?![jchaS&])")  # "given y, x has mean m"
 _PARTNERS = re.compile(r"[o|][aewk]*(?P<names>N(?:,?&?a*N)*)")
-_INDEPENDENCES = ("independent", "uncorrelated", "markov")
+_INDEPENDENCES = ("independent", "uncorrelated", "markov", "dependent")
 
 
 class Independence(NamedTuple):

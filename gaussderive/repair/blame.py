@@ -21,6 +21,7 @@ from gaussderive.results import Verdict
 from gaussderive.syntax.tree import Node
 
 NEARBY = 30  # steps within which one slip in a definition is looked for, and its effects counted
+_SCALAR_LETTERS = (r"\lambda", r"\alpha", r"\gamma", r"\epsilon", "s")
 
 
 @dataclass(eq=False)
@@ -40,6 +41,9 @@ class Blame:
         self.hints: dict[Judgement, tuple[list[str], Mend | None]] = {}
         self.clashes: dict[tuple[object, ...], Judgement] = {}
         self.searched: set[Entry] = set()
+        self.squaring = {
+            t.statement.where.paragraph for t in survey.knowledge.traits.all() if t.what == "invertible"
+        }
         self.of_sign = {(j.link.statement, j.link.at): j for j in judgements}
         self.following = {j.before: j for j in judgements if j.before}
         self.starting = {j.link.left: j for j in judgements if j.before}
@@ -191,8 +195,17 @@ class Blame:
         first = answer.attempts[0]
         if not (answer.clash and first.is_firm_clash):
             return False
+        # "If A is invertible" is a special case of whatever shape A was given.
+        if (
+            answer.clash.verb == "square"
+            and first.problem
+            and first.problem.scope.where.paragraph in self.squaring
+        ):
+            return False
         # A scalar often stands for that multiple of the identity, and layouts of derivatives differ.
         has_scalar = any(shown == r"1 \times 1" for _, shown in answer.clash.parts)
+        inferred = [node.text for node, _ in answer.clash.parts if node.text in _SCALAR_LETTERS]
+        has_scalar |= any(first.problem and not first.problem.said(name) for name in inferred)
         return not has_scalar and not any(side.kinds & {"gradient", "kron", "vec"} for side in first.sides)
 
     def is_supported(self, judgement: Judgement) -> bool:

@@ -86,7 +86,8 @@ def diagnosed(step: Step, judgement: Judgement, accusation: Accusation) -> Step:
     labels = list(step.labels) or [Label(edited.place, "" if mend is None else "the slip is here")]
     if witness is not judgement:
         claim = witness.link.right.place if witness.link.statement.spoken else witness.link.place
-        labels.append(Label(claim, "what this says of it does not hold"))
+        spoken = witness.link.left.spoken
+        labels.append(Label(claim, f"stated to be ${spoken}$" if spoken else "this step then fails"))
     if mend is None:
         return replace(step, labels=tuple(labels))
     notes = (*step.notes, _proof_note(witness, accusation))

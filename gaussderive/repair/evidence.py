@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from gaussderive.algebra import terms
 from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Outcome, Property
+from gaussderive.algebra.decide import decide
 from gaussderive.algebra.latex import describe
 from gaussderive.algebra.screening import Screen
 from gaussderive.algebra.terms import Op
@@ -12,7 +14,7 @@ from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, Decider, read
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import Lens
-from gaussderive.meaning.knowledge import StatedLaw
+from gaussderive.meaning.knowledge import Definition, StatedLaw
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.search import Mend
 from gaussderive.repair.values import MOMENTS, is_fixed_by_model
@@ -100,6 +102,8 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
         return False
     # What was said far from here may no longer be meant, so a short step proves nothing against it.
     far = [entry for entry in proof.problem.used if not question.scope.is_near(entry.statement)]
+    if any(isinstance(entry, Definition) and entry.is_special_case for entry in far):
+        return False
     is_far = any(isinstance(entry, StatedLaw) for entry in far) or 0 < len(far) == len(proof.problem.used)
     size = sum(map(_symbols, before))
     if is_far and size < SHORT and not question.strict and edit.kind != "sign":
@@ -184,20 +188,21 @@ def _is_misnamed(
 
 def rival_facts(answer: Answer) -> list[str]:
     """Facts that the author may have left unsaid, any one of which makes the step true."""
-    attempts = [attempt for attempt in answer.refutations if attempt.lens.customs][:1] or answer.refutations[
-        :1
-    ]
-    found = []
-    for attempt in attempts:
-        assert attempt.claim
-        for facts in _plausible(attempt):
-            if Screen([*attempt.facts, *facts]).agrees(attempt.claim):
-                found.append(" and ".join(map(describe, facts)))
-                break
-    return found
+    informed = (attempt for attempt in answer.refutations if attempt.lens.customs)
+    attempt = next(chain(informed, answer.refutations), None)
+    if attempt is None or attempt.claim is None:
+        return []
+    for facts, wording in _plausible(attempt):
+        premises = [*attempt.facts, *facts]
+        if (
+            Screen(premises).agrees(attempt.claim)
+            and decide(attempt.claim, premises).outcome is not Outcome.REFUTED
+        ):
+            return [wording or " and ".join(map(describe, facts))]
+    return []
 
 
-def _plausible(attempt: Attempt) -> Iterator[list[Fact]]:
+def _plausible(attempt: Attempt) -> Iterator[tuple[list[Fact], str]]:
     assert attempt.reading and attempt.problem
     problem, builder = attempt.problem, attempt.reading.builder
     letters = {
@@ -221,9 +226,9 @@ def _plausible(attempt: Attempt) -> Iterator[list[Fact]]:
     symmetric: list[Fact] = [
         Has(term, Property.SYMMETRIC) for name, term in plain.items() if name not in oriented
     ]
-    yield from ([fact] for fact in symmetric)
+    yield from (([fact], "") for fact in symmetric)
     if len(symmetric) > 1:
-        yield symmetric
+        yield symmetric, ""
     covariances = {fact.term for fact in attempt.facts if isinstance(fact, Has)}
     for name, term in letters.items():
         if (
@@ -232,20 +237,25 @@ def _plausible(attempt: Attempt) -> Iterator[list[Fact]]:
             and name in transposed(*problem.expressions)
             and _is_basis(name)
         ):
-            yield [Has(term, Property.ORTHOGONAL)]
+            yield [Has(term, Property.ORTHOGONAL)], ""
     unshaped = [
         name
         for name in square
         if name in attempt.reading.shapes.inferred and not _looks_like_array(name, attempt)
     ]
     if unshaped:
-        yield [
-            Equal(square[name], terms.mul(terms.symbol(f"{{{name}}}_0"), terms.identity(square[name].rows)))
-            for name in unshaped
-        ]
+        yield (
+            [
+                Equal(
+                    square[name], terms.mul(terms.symbol(f"{{{name}}}_0"), terms.identity(square[name].rows))
+                )
+                for name in unshaped
+            ],
+            f"${', '.join(unshaped)}$ {'are scalars' if unshaped[1:] else 'is a scalar'}",
+        )
 
 
-_SHAPING = frozenset({"lower_triangular", "upper_triangular", "orthogonal"})
+_SHAPING = frozenset({"lower_triangular", "upper_triangular", "orthogonal", "asymmetric"})
 
 
 def _is_basis(name: str) -> bool:

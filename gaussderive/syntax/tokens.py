@@ -18,6 +18,8 @@ _LEXEME = re.compile(
     rf"|[A-Za-z]+|[0-9]+(?:\.[0-9]+)?|:\s*=|=:|\.\.\.|[{_RAISED}]+|[{_LOWERED}]+|[{_HAN}]+|[^\s\u200b\ufeff]",
     re.DOTALL,
 )
+_TYPED_TAG = re.compile(r"\(\d+([.-]\d+)*[a-z]?\)\s*($|\\\\|\\end)")  # an equation number, after a gap
+_GAP = re.compile(r"(\\[ ;:]|~|\\hfill|\\hspace\*?\{[^}]*\}|\\space)\s*$")
 _WORD = re.compile(r"(?<![_^])(?=[a-z]*[aeiou])(?:[a-z]{5}|[a-z]{3,4}(?:\\left)?\()")
 _TAKE_COLUMNS = ("array", "alignat", "alignedat", "subarray")
 _SCRIPTS = ("^", "_")
@@ -79,6 +81,8 @@ def _word(word: str, start: int, end: int) -> Token:
 def _lexemes(text: str) -> Iterator[Token]:
     for match in _LEXEME.finditer(text):
         lexeme, (start, end) = match[0], match.span()
+        if lexeme == "(" and _TYPED_TAG.match(text, start) and _GAP.search(text, max(start - 30, 0), start):
+            yield from _plain(r"\quad", start, start)
         if lexeme in tex.SYNONYMS or lexeme.isascii():
             # Letters in a run are factors, unless they are too many, or several before a bracket.
             if _WORD.match(text, start) and lexeme.islower() and lexeme.isalpha():
