@@ -107,3 +107,16 @@ def test_imaginary_symbol_is_not_taken_for_real():
     w = sp.Symbol("w", imaginary=True)
 
     assert prove(sp.Pow(sp.Abs(w, evaluate=False), 2, evaluate=False), w**2).verdict == "skipped"
+
+
+@pytest.mark.parametrize("name", ["P_0", "x12", "a_01", "Sigma_1", "xhat"])
+def test_names_are_spelt_as_sympy_spells_them(name):
+    assert latex(from_sympy(sp.Symbol(name))) == sp.latex(sp.Symbol(name))
+
+
+def test_term_in_use_stays_one_object_while_many_others_come_and_go(term):
+    kept = term("inv(A + B)*x")
+    for at in range(50_000):
+        t.transpose(t.symbol(f"passing {at}"))
+
+    assert term("inv(A + B)*x") is kept
