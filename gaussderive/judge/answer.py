@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from gaussderive.algebra.claims import Outcome
 from gaussderive.judge.attempts import Attempt
-from gaussderive.meaning.shapes import Clash
+from gaussderive.meaning.fitting import Clash
 from gaussderive.results import Place, Verdict
 
 

@@ -8,10 +8,11 @@ from gaussderive.algebra.decide import decide
 from gaussderive.algebra.latex import describe
 from gaussderive.algebra.terms import ShapeError, Term
 from gaussderive.judge.question import Comparison, Question
-from gaussderive.meaning.gather import Lens, Problem
-from gaussderive.meaning.knowledge import Definition, Premise
+from gaussderive.meaning.fitting import Clash
+from gaussderive.meaning.gather import Problem
+from gaussderive.meaning.lens import Lens
 from gaussderive.meaning.reading import Reading
-from gaussderive.meaning.shapes import Clash
+from gaussderive.meaning.records import Definition, Premise
 from gaussderive.results import Place
 from gaussderive.syntax.names import indices
 from gaussderive.syntax.tree import Node, Unreadable

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gaussderive.meaning.gather import density_name
+from gaussderive.meaning.letters import density_name
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node
 

@@ -8,9 +8,11 @@ from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, Decider, inside, read
 from gaussderive.judge.question import LAYOUTS, Question
 from gaussderive.meaning.entries import whole_of
-from gaussderive.meaning.gather import MAX_PREMISES, PROBABILISTIC, Lens, bound_by, letters_of
-from gaussderive.meaning.knowledge import Mended
-from gaussderive.meaning.shapes import Clash
+from gaussderive.meaning.fitting import Clash
+from gaussderive.meaning.gather import MAX_PREMISES, PROBABILISTIC
+from gaussderive.meaning.lens import Lens
+from gaussderive.meaning.letters import bound_by, letters_of
+from gaussderive.meaning.records import Mended
 from gaussderive.results import Verdict
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Unreadable

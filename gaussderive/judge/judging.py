@@ -8,13 +8,16 @@ from gaussderive.algebra.claims import Outcome
 from gaussderive.judge import ledger
 from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Decider, read
+from gaussderive.judge.definitions import checked_definition
 from gaussderive.judge.heads import head_of
 from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.ledger import Link
 from gaussderive.judge.question import LAYOUTS, Question
-from gaussderive.judge.roles import Roles
-from gaussderive.meaning.knowledge import Definition, Scope
+from gaussderive.judge.roles import settle
+from gaussderive.judge.situation import Situation
+from gaussderive.meaning.records import Definition
 from gaussderive.meaning.resolve import expression
+from gaussderive.meaning.scope import Scope
 from gaussderive.meaning.statements import Side, Statement
 from gaussderive.meaning.survey import LOOKAHEAD, Survey
 from gaussderive.results import Place, Verdict
@@ -91,9 +94,9 @@ class _Walk:
         )
         if link.statement in self.entered_early and link.opens:
             return Judgement(
-                link, question, Roles(link, question, self.survey, inquire).checked_definition(), None
+                link, question, checked_definition(Situation(link, question, self.survey, inquire)), None
             )
-        answer = Roles(link, question, self.survey, lambda asked: self.inquire(asked, form)).settle()
+        answer = settle(Situation(link, question, self.survey, lambda asked: self.inquire(asked, form)))
         if answer.holds and answer.proof:
             self.keep(answer, question)
         return Judgement(link, question, answer, before)

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from gaussderive.judge.heads import Head, head_of, is_variable
-from gaussderive.meaning.gather import density_name
-from gaussderive.meaning.knowledge import Definition, Knowledge, Premise, Scope, StatedLaw
+from gaussderive.meaning.knowledge import Knowledge
+from gaussderive.meaning.letters import density_name
+from gaussderive.meaning.records import Definition, Premise, StatedLaw
+from gaussderive.meaning.scope import Scope
 from gaussderive.meaning.statements import Side, Statement, Where
 from gaussderive.results import Place
 from gaussderive.syntax.tree import Node

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from gaussderive.algebra.claims import Relation
-from gaussderive.meaning.gather import Lens
-from gaussderive.meaning.knowledge import Definition, Scope
+from gaussderive.meaning.lens import Lens
+from gaussderive.meaning.records import Definition
 from gaussderive.meaning.resolve import expression
+from gaussderive.meaning.scope import Scope
 from gaussderive.meaning.statements import Side
 from gaussderive.syntax.names import is_capital
 from gaussderive.syntax.tree import Node, Unreadable
@@ -44,12 +45,9 @@ class Question:
     def sides(self, lens: Lens) -> tuple[Node, Node]:
         left, right = self.meaning(self.left, lens), self.meaning(self.right, lens)
         for mark in _DIFFERENTIALS:
-            if mark in right.names and _are_differentials(mark, left, right):
-                if (
-                    not self.scope.describe(mark).said
-                    and mark not in self.scope.knowledge.dialect.size_letters
-                ):
-                    raise Unreadable("differentials are out of scope", (left.start, left.end))
+            is_free = mark in right.names and mark not in self.scope.knowledge.dialect.size_letters
+            if is_free and not self.scope.describe(mark).said and _are_differentials(mark, left, right):
+                raise Unreadable("differentials are out of scope", (left.start, left.end))
         return self.completed(left, right)
 
     def completed(self, left: Node, right: Node) -> tuple[Node, Node]:
@@ -107,9 +105,10 @@ class Question:
             if letter.kind == "const":
                 return True
             elsewhere = {name for k, term in enumerate(summands) if k != at for name in term.names}
-            if letter.kind == "name" and at and letter.text not in {*other.names, *elsewhere}:
-                if self.is_constant(letter) and side.kinds & {"transpose", "log", "power", "norm", "prime"}:
-                    return True
+            is_new = letter.kind == "name" and at > 0 and letter.text not in {*other.names, *elsewhere}
+            is_long = side.kinds & {"transpose", "log", "power", "norm", "prime"}
+            if is_new and is_long and self.is_constant(letter):
+                return True
         return False
 
     def is_constant(self, letter: Node) -> bool:

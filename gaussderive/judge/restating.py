@@ -7,8 +7,8 @@ from gaussderive.algebra.claims import AtLeast, Equal, Has, Relation
 from gaussderive.algebra.latex import describe
 from gaussderive.algebra.terms import Op, Term, rewrite, symbol
 from gaussderive.judge.attempts import Attempt
-from gaussderive.meaning.knowledge import Definition
 from gaussderive.meaning.reading import space_of
+from gaussderive.meaning.records import Definition
 from gaussderive.meaning.survey import Survey
 
 

@@ -7,11 +7,13 @@ from gaussderive.algebra.terms import Op, ShapeError, Term
 from gaussderive.errors import InputError
 from gaussderive.gaussian.model import Model
 from gaussderive.judge.judging import Judgement, judge
-from gaussderive.meaning.gather import Lens, Problem
-from gaussderive.meaning.knowledge import Definition, Scope
+from gaussderive.meaning.fitting import Clash
+from gaussderive.meaning.gather import Problem
+from gaussderive.meaning.lens import Lens
 from gaussderive.meaning.reading import Reading
+from gaussderive.meaning.records import Definition
 from gaussderive.meaning.resolve import resolved
-from gaussderive.meaning.shapes import Clash
+from gaussderive.meaning.scope import Scope
 from gaussderive.meaning.survey import survey
 from gaussderive.read.document import Document
 from gaussderive.results import Place, Verdict

@@ -11,8 +11,9 @@ from gaussderive.algebra.terms import Op, Term
 from gaussderive.meaning.dependence import require_visible
 from gaussderive.meaning.entries import summed
 from gaussderive.meaning.extents import size_of
+from gaussderive.meaning.fitting import Shape, multiplied
 from gaussderive.meaning.probability import Probability
-from gaussderive.meaning.shapes import Shape, Shapes, multiplied
+from gaussderive.meaning.shapes import Shapes
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable
 

@@ -142,9 +142,9 @@ class Dialect:
         """`\\Sigma(X)` or `V(X)` is a variance where it is set equal to a moment."""
         if any(node.text in ("E", r"\mathbb{E}", "cov") for tree in trees for node in tree.nodes):
             for tree in trees:
-                if tree.kind == "product" and len(tree.args) == 2 and tree.args[1].text in ("(", "["):
-                    if len(tree.args[1].names) <= 2 and tree.args[1].args[0].kind != "sum":
-                        self.variances.add(tree.args[0].text)
+                is_call = tree.kind == "product" and len(tree.args) == 2 and tree.args[1].text in ("(", "[")
+                if is_call and len(tree.args[1].names) <= 2 and tree.args[1].args[0].kind != "sum":
+                    self.variances.add(tree.args[0].text)
 
     def in_font(self, name: str, bold: bool) -> str:
         """Bold and plain are one symbol, unless the document uses both apart."""

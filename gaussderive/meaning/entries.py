@@ -1,7 +1,7 @@
 """Indexed letters as entries and rows of the vector or matrix with the same letter.
 
-With `e_i` the i-th unit vector, `x_i` is `xᵀe_i` and `a_{ij}` is `e_iᵀ A e_j`. A sum over all i then needs only
-`Σ e_i = 1` and `Σ e_i e_iᵀ = I`, which are the moments of a unit vector drawn at random.
+With `e_i` the i-th unit vector, `x_i` is `xᵀe_i` and `a_{ij}` is `e_iᵀ A e_j`. A sum over all i then needs
+only `Σ e_i = 1` and `Σ e_i e_iᵀ = I`, which are the moments of a unit vector drawn at random.
 """
 
 import re

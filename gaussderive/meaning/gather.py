@@ -1,14 +1,24 @@
 """The definitions, laws and premises that one step depends on."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from gaussderive.meaning.entries import as_piece, whole_of
-from gaussderive.meaning.knowledge import NEAR, Change, Definition, Entry, Mended, Premise, Scope, StatedLaw
+from gaussderive.meaning.lens import Lens
+from gaussderive.meaning.letters import (
+    bound_by,
+    density_name,
+    index_window,
+    letters_of,
+    reindexed,
+    residuals,
+    variable_of,
+)
 from gaussderive.meaning.moment_names import moment_named
+from gaussderive.meaning.records import Definition, Entry, Premise, StatedLaw
+from gaussderive.meaning.scope import NEAR, Scope
+from gaussderive.meaning.shelf import Change
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable
 
@@ -16,32 +26,6 @@ MAX_DEFINITIONS = 300
 MAX_PREMISES = 4
 RECENT = 12  # positions within which one equation may be a step towards solving another
 PROBABILISTIC = frozenset({"E", "cov", "prob", "KL", "law"})
-
-
-@dataclass(frozen=True)
-class Lens:
-    """One way to read a step. The defaults take only what the document has established."""
-
-    unfold: bool = True  # use definitions
-    calls: bool = True  # and those of functions
-    reach: int = 0  # how many more time steps back the definitions may go
-    as_written: bool = False  # use no definition at another time than the one that it is written for
-    late: tuple[Definition, ...] = ()  # those of a later "where"
-    premises: int = 0  # how many of the latest premises on these symbols to assume
-    doubts: bool = False  # also use what was claimed and not shown
-    customs: bool = False
-    wide: bool = False  # operators reach as far as they can
-    layout: str = "denominator"
-    few_random: bool = False  # only what is said to be random is
-    centred: bool = False  # what has no stated law is an independent noise
-    moment_names: bool = False  # x̄ is the mean of x
-    any_density: bool = False  # densities are unknown functions
-    local: bool = False  # what was said far from here does not count
-    unguided: bool = False  # nor do stated shapes, or the use of a letter elsewhere
-    size_letters: bool = False  # an unexplained n or d is the one size that has no name
-    entries: frozenset[str] = frozenset()  # the arrays whose entries or rows the indexed letters are
-    by_columns: bool = False  # x_i is a column of X, not a row
-    mended: Mended = field(default_factory=dict)
 
 
 class Moments(NamedTuple):
@@ -52,37 +36,6 @@ class Moments(NamedTuple):
     given: tuple[Node, ...]
     gaussian: bool
     family: str
-
-
-def reindexed(expression: Node, change: Change) -> Node:
-    return _reindexed(expression, tuple(change.items())) if change else expression
-
-
-@lru_cache(maxsize=4096)
-def _reindexed(expression: Node, pairs: tuple[tuple[str, names.Index], ...]) -> Node:
-    change = dict(pairs)
-
-    def rule(node: Node) -> Node | None:
-        if node.kind in ("bigsum", "bigprod") and node.args[1].text in change:
-            inner = {letter: index for letter, index in change.items() if letter != node.args[1].text}
-            return node.with_args([reindexed(node.args[0], inner), node.args[1], *node.args[2:]])
-        if node.kind == "name" and node.text in change:
-            letter, offset = change[node.text]
-            number = node.over("number", text=str(offset))
-            return node.over("sum", node.renamed(letter), number) if letter else number
-        return node.renamed(names.reindexed(node.text, change)) if node.kind == "name" else None
-
-    return expression.rewritten(rule)
-
-
-def density_name(prob: Node) -> str:
-    """The name under which a stated `p(y | x)` is kept."""
-    targets, given = ([arg.key for arg in args] for args in (prob.args[:-1], prob.args[-1].args))
-    return (
-        f"{prob.text}[{sorted(targets)}|{sorted(given)}]".replace("_", ".")
-        .replace("^", ":")
-        .replace("(", "<")
-    )
 
 
 class Problem:
@@ -103,12 +56,12 @@ class Problem:
         self._expansions: dict[Node, Node] = {}
         self._calling: set[str] = set()
         self._law_seen: set[str] = set()
-        self._window = _window(name for root in roots for name in root.names)
+        self._window = index_window(name for root in roots for name in root.names)
         self._written = roots
         self._residuals: set[tuple[str, str]] = set()
         self.roots = [self.expand(root) for root in roots]
         # Differentiating by a defined name treats it as the variable, not as its formula.
-        self._frozen = {name for root in self.roots for node in root.nodes for name in _variable_of(node)}
+        self._frozen = {name for root in self.roots for node in root.nodes for name in variable_of(node)}
         for root in self.roots:
             self._visit(root)
         self._add_premises()
@@ -251,6 +204,8 @@ class Problem:
                 self.lens.local and not self.scope.is_near(definition.statement, 3 * NEAR)
             ):
                 continue
+            if definition.is_special_case and not self.lens.special_cases:
+                return None
             if definition.opaque and not change:
                 self.hidden[name] = definition.written.names
                 return None
@@ -267,7 +222,7 @@ class Problem:
             if index.letter != letter and (index.letter not in self.binders or letter not in mentioned):
                 return False
         behind = reindexed(body, change).names
-        for letter, (low, high) in _window(behind).items():
+        for letter, (low, high) in index_window(behind).items():
             floor, ceiling = self._window.get(letter, (0, 0))
             if letter in {index.letter for index in change.values()} and (
                 low < floor - self.lens.reach or high > ceiling + self.lens.reach
@@ -285,7 +240,7 @@ class Problem:
                         self.binders[node.args[1].text] = node.args[2], node.args[3]
         self.is_probabilistic |= bool(expression.kinds & PROBABILISTIC)
         if self.lens.unfold and not any(root.kind == "zero" for root in self._written):
-            self._residuals.update(_residuals(expression))
+            self._residuals.update(residuals(expression))
         for name in expression.names:
             self._mention(name)
 
@@ -385,35 +340,3 @@ class Problem:
             self.laws.append(Moments(variable, parts, parts.pop("given").args, gaussian, latest.family))
             for node in (variable, *parts.values()):
                 self._visit(node)
-
-
-def _variable_of(node: Node) -> tuple[str, ...]:
-    return node.args[1].names if node.kind in ("gradient", "integral") else ()
-
-
-def bound_by(node: Node) -> tuple[str, ...]:
-    return node.args[1].names if node.kind in ("bigsum", "bigprod") else _variable_of(node)
-
-
-def letters_of(expression: Node) -> set[str]:
-    """Its names, and the index letters in them."""
-    return {*expression.names, *(index.letter for name in expression.names for index in names.indices(name))}
-
-
-def _residuals(expression: Node) -> Iterator[tuple[str, str]]:
-    """Each squared difference of a name and something else, as the name and the other's key."""
-    for node in expression.nodes:
-        if node.kind in ("transpose", "norm", "power") and (inner := node.args[0].bare).kind == "sum":
-            if len(inner.args) == 2 and inner.args[1].kind == "neg":
-                first, second = inner.args[0], inner.args[1].args[0]
-                yield from ((first.text, second.key), (second.text, first.key))
-
-
-def _window(mentioned: Iterable[str]) -> dict[str, tuple[int, int]]:
-    """The least and greatest offset at which each index letter occurs."""
-    window: dict[str, tuple[int, int]] = {}
-    for name in mentioned:
-        for letter, offset in names.indices(name):
-            low, high = window.get(letter, (offset, offset))
-            window[letter] = min(low, offset), max(high, offset)
-    return window

@@ -152,9 +152,11 @@ class Products(ABC):
                 rest.pop(0), lambda found: Node("name", [], head.start, found.end, timed, head.bold)
             )
         is_free = not self.dialect.is_variable(name) and not head.bold
-        if stem in _DENSITIES and is_free and (is_list or is_lone or stem != "P") and is_round:
-            if is_list or is_lone or name in self.dialect.functions or rest[0] is brackets:
-                return self.scripted(rest.pop(0), lambda found: self.probability(head, name, found))
+        is_applied = (
+            is_list or is_lone or (stem != "P" and (name in self.dialect.functions or rest[0] is brackets))
+        )
+        if stem in _DENSITIES and is_free and is_round and is_applied:
+            return self.scripted(rest.pop(0), lambda found: self.probability(head, name, found))
         if name in ("KL", "D", r"D_{\mathrm{KL}}") and r"\|" in brackets.text:
             return self.scripted(rest.pop(0), lambda found: self.divergence(head, found))
         if name in _VARIANCES and (name.startswith(r"\mathbb") or name in self.dialect.variances):

@@ -21,6 +21,7 @@ from gaussderive.syntax.tree import Node, Unreadable
 if TYPE_CHECKING:
     from gaussderive.meaning.build import Builder
 
+_RANDOM = frozenset({"random", "noise", "gaussian", "standard_normal"})
 _PLAIN = (Op.SYMBOL, Op.APPLY, Op.NUMBER, Op.IDENTITY, Op.ZERO, Op.POWER, Op.INVERSE, Op.NAMED)
 
 
@@ -83,11 +84,9 @@ class Randomness:
             described, term = self.scope.describe(name).said, self.builder.name(name)
             if name in with_law or name not in inside or term.op not in (Op.SYMBOL, Op.APPLY):
                 continue
-            if name in self.scope.knowledge.dialect.distributed and name not in parameters:
-                said[name] = True
-            elif described & {"random", "noise", "gaussian", "standard_normal"} or (
-                name in conditions - parameters.keys() and term.cols == ONE
-            ):
+            is_distributed = name in self.scope.knowledge.dialect.distributed
+            is_variable = is_distributed or (name in conditions and term.cols == ONE)
+            if described & _RANDOM or (is_variable and name not in parameters):
                 said[name] = True
             elif not (
                 name in outside

@@ -7,7 +7,8 @@ The kinds of an expression's nodes, with their operands:
     transpose, inverse, power, sqrt, entry           an entry's indices are nodes of kind unit
     bars, norm, det, tr, log, exp, vec
     call                                             an unknown function; its text has #1, #2 for the operands
-    normal (point, mean, covariance), law (mean, covariance)
+    normal (point, mean, covariance), law (mean, covariance), matrix normal (point, mean, two covariances)
+    remainder                                        O(h), with its operand
     prob, E, cov (operands, then a list of what is given), KL
     gradient (function, variable), bigsum and bigprod (body, index, first, last), integral (body, variable)
 """

@@ -4,14 +4,12 @@ A product's shape depends on which factors are scalars, so it waits until that i
 follows, one guess is made, the best founded first, and the waiting products are tried again.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
-
 from gaussderive.algebra.sizes import Size
 from gaussderive.meaning.dimensions import Dim, Dimensions, Mismatch
 from gaussderive.meaning.extents import extent_of, size_of
+from gaussderive.meaning.fitting import Clash, Part, Shape, Waiting, multiplied
 from gaussderive.meaning.gather import Problem
-from gaussderive.meaning.habits import Habit
+from gaussderive.meaning.guesses import guess, guesses
 from gaussderive.syntax import names
 from gaussderive.syntax.parser import parse_text
 from gaussderive.syntax.tree import Node, Unreadable
@@ -30,71 +28,6 @@ SQUARE_TRAITS = frozenset(
 )
 
 
-class Shape(NamedTuple):
-    rows: Dim
-    cols: Dim
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.rows.is_one and self.cols.is_one
-
-    @property
-    def is_array(self) -> bool:
-        return self.rows.root.wide or self.cols.root.wide
-
-    @property
-    def is_unknown(self) -> bool:
-        return not (self.is_array or self.is_scalar)
-
-
-class Clash(Exception):
-    """Two parts do not fit. The verb is one of add, subtract, multiply, equate, place and square."""
-
-    def __init__(self, verb: str, parts: Sequence[tuple[Node, str]], between_stated: bool) -> None:
-        super().__init__(verb)
-        self.verb, self.parts, self.between_stated = verb, parts, between_stated
-
-
-T = TypeVar("T")
-
-
-def multiplied(
-    arrays: Sequence[T],
-    is_row: Callable[[T], bool],
-    is_column: Callable[[T], bool],
-    join: Callable[[T, T], T],
-) -> tuple[list[T], T | None]:
-    """The runs such as `xᵀAy` that are scalars, and the product of the other factors."""
-    scalars: list[T] = []
-    suspended: list[T] = []
-    current: T | None = None
-    for at, factor in enumerate(arrays):
-        if (
-            current is not None
-            and is_row(factor)
-            and not is_column(current)
-            and any(map(is_column, arrays[at:]))
-        ):
-            suspended.append(current)
-            current = None
-        current = factor if current is None else join(current, factor)
-        if is_row(current) and is_column(current):
-            scalars.append(current)
-            current = suspended.pop() if suspended else None
-    for earlier in reversed(suspended):
-        current = earlier if current is None else join(earlier, current)
-    return scalars, current
-
-
-Part = tuple[Node, Shape]
-
-
-class _Waiting(NamedTuple):
-    node: Node
-    operands: list[Part]
-    result: Shape
-
-
 class Shapes:
     def __init__(self, problem: Problem, equated: bool = True) -> None:
         self.problem, self.scope = problem, problem.scope
@@ -104,12 +37,12 @@ class Shapes:
         self.of_node: dict[Node, Shape] = {}
         self.of_call: dict[tuple[str, int, int], Shape] = {}  # by place, which an edit of its arguments keeps
         self.inferred: list[str] = []  # the symbols with no stated shape and no definition
-        self._leaves: list[tuple[str, bool, Shape]] = []  # symbols and calls, and whether each is a capital
-        self._waiting: list[_Waiting] = []
+        self.leaves: list[tuple[str, bool, Shape]] = []  # symbols and calls, and whether each is a capital
+        self.waiting: list[Waiting] = []
         self._units: dict[str, Shape] = {}
-        self._identities: list[Dim] = []
-        self._grids: list[tuple[Node, list[Shape]]] = []
-        self._taken_for_arrays: set[Shape] = set()
+        self.identities: list[Dim] = []
+        self.grids: list[tuple[Node, list[Shape]]] = []
+        self.taken_for_arrays: set[Shape] = set()
         self.families = {
             names.family(name, self.scope.knowledge.dialect.indices)[0]
             for name in (problem.names if problem.binders else ())
@@ -121,7 +54,7 @@ class Shapes:
     def _constrain(self, equated: bool) -> None:
         problem = self.problem
         for name, body in problem.definitions.items():
-            if body.kind == "sum" and (size := size_of(body)) and self._is_size_letter(name):
+            if body.kind == "sum" and (size := size_of(body)) and self.is_size_letter(name):
                 self.dims.equate(name, size)
         for name, body in problem.definitions.items():
             shape = self.shape(body)
@@ -159,7 +92,7 @@ class Shapes:
             )
         self.same("equate", *points)
 
-    def _is_size_letter(self, name: str) -> bool:
+    def is_size_letter(self, name: str) -> bool:
         return name in self.scope.knowledge.dialect.size_letters
 
     def key(self, name: str) -> str:
@@ -203,7 +136,7 @@ class Shapes:
             shape = Shape(shape.rows, dims.one)
         if said & {"vector", "matrix"}:
             dims.widen(shape.rows)
-        self._leaves.append((name, is_capital, shape))
+        self.leaves.append((name, is_capital, shape))
         return shape
 
     def part(self, node: Node) -> Part:
@@ -333,7 +266,7 @@ class Shapes:
                 else Shape(Dim(), Dim())
             )
         side = self.dims.stated(extent[0]) if extent else Dim()
-        self._identities.append(side)
+        self.identities.append(side)
         return Shape(side, side)
 
     def _call(self, node: Node) -> Shape:
@@ -346,7 +279,7 @@ class Shapes:
                 names.is_capital(node.text) or sum(names.is_capital(a.text or "x") for a in node.args) > 1
             )
             self.of_name[node.key] = shape = Shape(Dim(), Dim() if is_capital else self.dims.one)
-            self._leaves.append((node.text, is_capital and (node.bold or len(node.args) > 1), shape))
+            self.leaves.append((node.text, is_capital and (node.bold or len(node.args) > 1), shape))
             if node.bold:
                 self.dims.widen(shape.rows)
         return self.of_name[node.key]
@@ -356,7 +289,7 @@ class Shapes:
         for at, part in enumerate(parts):
             self.fit("place", parts[at - at % width], part, (0, 0))
             self.fit("place", parts[at % width], part, (1, 1))
-        self._grids.append((node, [shape for _, shape in parts]))
+        self.grids.append((node, [shape for _, shape in parts]))
         rows, cols = [shape.rows for _, shape in parts[::width]], [shape.cols for _, shape in parts[:width]]
         return Shape(self.dims.combined(rows), self.dims.combined(cols))
 
@@ -408,20 +341,20 @@ class Shapes:
             raise Clash(verb, parts, is_stated) from None
 
     def _wait(self, node: Node, operands: list[Part]) -> Shape:
-        waiting = _Waiting(node, operands, Shape(Dim(), Dim()))
+        waiting = Waiting(node, operands, Shape(Dim(), Dim()))
         if node.kind == "product":
             for factor, shape in operands:
                 name = factor.bare.text if factor.bare.kind == "name" else "x"
                 if shape.is_unknown and names.is_capital(name) and name not in self.problem.definitions:
-                    self._guess(name, True, shape)
+                    guess(self, name, True, shape)
         if not self._advance(waiting):
-            self._waiting.append(waiting)
+            self.waiting.append(waiting)
         return waiting.result
 
     def _is_unknown(self, shape: Shape) -> bool:
-        return shape.is_unknown and shape not in self._taken_for_arrays
+        return shape.is_unknown and shape not in self.taken_for_arrays
 
-    def _advance(self, waiting: _Waiting) -> bool:
+    def _advance(self, waiting: Waiting) -> bool:
         node, operands, result = waiting
         if node.kind == "product" and any(factor.bare.kind == "zero" for factor, _ in operands):
             return True
@@ -459,94 +392,9 @@ class Shapes:
         inputs, outputs = self._column(variable[0]), function[1].cols if is_row else self._column(function[0])
         return Shape(inputs, outputs) if layout == "denominator" or is_row else Shape(outputs, inputs)
 
-    def _guess(self, name: str, is_capital: bool, shape: Shape) -> None:
-        habit = self.scope.knowledge.habits.kind(self.scope.where.section, name)
-        if self.problem.lens.unguided:
-            habit = Habit.NONE
-        if self._is_size_letter(name) and habit != Habit.ARRAY:
-            habit = Habit.SCALAR
-        if habit == Habit.SCALAR:
-            self._make_scalar(shape)
-        elif habit == Habit.ARRAY or is_capital:
-            self.dims.widen(shape.rows)
-
-    def _make_scalar(self, shape: Shape) -> None:
-        for dim in shape:
-            self.dims.unify(dim, self.dims.one)
-
-    def _guesses(self) -> Iterator[None]:
-        """Make one guess before each yield."""
-        for capitals in (False, True):
-            for name, is_capital, shape in self._leaves:
-                if is_capital == capitals and shape.is_unknown:
-                    self._guess(name, is_capital, shape)
-                    yield
-        scaled = [shape for w in self._waiting for node, shape in w.operands if node.bare.kind == "identity"]
-        for sides in ([shape.rows for shape in scaled], self._identities):  # one added to a scalar stays 1
-            for side in sides:
-                self.dims.widen(side)
-            yield
-            for rule in (self._scales_an_array, self._ends_a_product, self._carries_the_shape):
-                for waiting in list(self._waiting):
-                    while waiting.node.kind == "product" and rule(waiting):
-                        yield
-        for node, entries in sorted(self._grids, key=lambda grid: grid[0].text == "1"):
-            for entry, shape in zip(node.args, entries, strict=True):
-                if shape.is_unknown and entry.kind == "name" and node.text == "1":
-                    self.dims.widen(shape.rows)
-                    yield
-        for _, _, shape in self._leaves:
-            if shape.is_unknown:
-                self._make_scalar(shape)
-                yield
-        for waiting in list(self._waiting):
-            self._taken_for_arrays.update(shape for _, shape in waiting.operands)
-            yield
-
-    def _loose(self, waiting: _Waiting) -> list[int]:
-        """The factors that could as well be scalars as columns."""
-        return [
-            at for at, (_, shape) in enumerate(waiting.operands) if shape.is_unknown and shape.cols.is_one
-        ]
-
-    def _scales_an_array(self, waiting: _Waiting) -> bool:
-        """A column cannot stand before a matrix or another column, nor end a product that is a matrix."""
-        shapes = [shape for _, shape in waiting.operands]
-        for at in self._loose(waiting):
-            after = next((shape for shape in shapes[at + 1 :] if shape.is_array), None)
-            before = next((shape for shape in reversed(shapes[:at]) if shape.is_array), None)
-            closes_a_form = (
-                before and not before.cols.is_one and any(s.is_array and s.rows.is_one for s in shapes[:at])
-            )
-            is_blocked = not after.rows.is_one if after else waiting.result.cols.root.wide
-            if (is_blocked and not closes_a_form) or (before and before.cols.is_one):
-                self._make_scalar(shapes[at])
-                return True
-        return False
-
-    def _ends_a_product(self, waiting: _Waiting) -> bool:
-        shapes = [shape for _, shape in waiting.operands]
-        for at in self._loose(waiting):
-            before = next((shape for shape in reversed(shapes[:at]) if shape.is_array), None)
-            if before and before.cols.is_one:
-                self._make_scalar(shapes[at])
-            elif before or any(shape.is_array and shape.rows.is_one for shape in shapes[at + 1 : at + 2]):
-                self.dims.widen(shapes[at].rows)
-            if not shapes[at].is_unknown:
-                return True
-        return False
-
-    def _carries_the_shape(self, waiting: _Waiting) -> bool:
-        """In `a x`, known to be a vector, it is the last letter that is one."""
-        loose = self._loose(waiting)
-        if not loose or not waiting.result.is_array or any(shape.is_array for _, shape in waiting.operands):
-            return False
-        self.dims.widen(waiting.operands[loose[-1]][1].rows)
-        return True
-
     def _solve(self) -> None:
         self._propagate()
-        for _ in self._guesses():
+        for _ in guesses(self):
             self._propagate()
         try:
             self.dims.settle()
@@ -555,7 +403,7 @@ class Shapes:
             raise Clash("partition", [(whole, "")], mismatch.between_stated) from None
 
     def _propagate(self) -> None:
-        count = len(self._waiting) + 1
-        while 0 < len(self._waiting) < count:
-            count = len(self._waiting)
-            self._waiting = [waiting for waiting in self._waiting if not self._advance(waiting)]
+        count = len(self.waiting) + 1
+        while 0 < len(self.waiting) < count:
+            count = len(self.waiting)
+            self.waiting = [waiting for waiting in self.waiting if not self._advance(waiting)]

@@ -99,7 +99,6 @@ def independences(outline: Outline, nearby: Statement) -> Iterator[Independence]
             statements = [outline.statement(k) for k in named]
             found = frozenset(s.name for s in statements if s.name and word.descriptions != "markov")
             yield Independence(word.descriptions, found, statements[0] if statements else nearby)
-    for item in outline.sentence:
-        if isinstance(item, Statement) and any(sign.text == r"\perp" for sign in item.signs):
-            if all(side.name for side in item.sides):
-                yield Independence("independent", frozenset(side.name or "" for side in item.sides), item)
+    for item in (item for item in outline.sentence if isinstance(item, Statement)):
+        if any(sign.text == r"\perp" for sign in item.signs) and all(side.name for side in item.sides):
+            yield Independence("independent", frozenset(side.name or "" for side in item.sides), item)

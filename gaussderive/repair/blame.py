@@ -10,8 +10,8 @@ from gaussderive.judge.heads import head_of
 from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.judging import Judgement, links_before
 from gaussderive.judge.question import Question
-from gaussderive.meaning.gather import Lens
-from gaussderive.meaning.knowledge import Entry
+from gaussderive.meaning.lens import Lens
+from gaussderive.meaning.records import Entry
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.evidence import could_be_slip, is_evidence, is_tautology, rival_facts
@@ -57,11 +57,9 @@ class Blame:
             return
         cues = judgement.link.statement.cues
         is_exact = not answer.attempts or answer.attempts[0].comparison[0] is Relation.EQUAL
-        if (
-            "denied" in cues or ("approximate" in cues and is_exact and judgement.link.opens)
-        ) and not question.strict:
-            if judgement.link.statement.directive != "expect wrong":
-                return
+        is_disowned = "denied" in cues or ("approximate" in cues and is_exact and judgement.link.opens)
+        if is_disowned and not question.strict and judgement.link.statement.directive != "expect wrong":
+            return
         if answer.verdict is Verdict.GIVEN and not answer.is_suspect:
             self.ill_shaped_given(at, judgement)
             return
@@ -168,7 +166,7 @@ class Blame:
         return None
 
     def follows_a_reason(self, at: int, judgement: Judgement) -> bool:
-        """Whether it is the "so" of a sentence whose "since" was not understood, which may well justify it."""
+        """Whether it is the "so" of a sentence whose "since" was not understood, which may justify it."""
         link = judgement.link
         if not link.opens or "hence" not in link.cues:
             return False
@@ -308,7 +306,8 @@ class Blame:
         if clash := accusation.failure.clash:
             key = judgement.question.scope.where.section, *(node.key for node, _ in clash.parts)
             if (first := self.clashes.setdefault(key, judgement)) is not judgement and not accusation.mend:
-                return self.excuse(judgement, first)
+                self.excuse(judgement, first)
+                return
         self.accusations[judgement] = accusation
         side = accusation.mend.side if accusation.mend else judgement.link.right
         self.blamed[side] = judgement

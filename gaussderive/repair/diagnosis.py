@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gaussderive.algebra.counterexamples import find_counterexample
 from gaussderive.judge.judging import Judgement
-from gaussderive.meaning.shapes import Clash
+from gaussderive.meaning.fitting import Clash
 from gaussderive.repair.blame import Accusation
 from gaussderive.repair.rewriting import as_fix
 from gaussderive.results import Label, Step, Verdict

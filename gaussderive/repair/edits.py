@@ -45,6 +45,11 @@ def _squared(node: Node) -> Node:
     return node.over("power", node, node.over("number", text="2"))
 
 
+def _stands_as_term(parent: Node | None) -> bool:
+    kinds = {"sum", "group", "grid", "bigsum"} | _LAWS
+    return parent is None or (parent.kind in kinds and not _is_signed(parent))
+
+
 def _is_signed(node: Node | None) -> bool:
     return node is not None and (node.kind == "neg" or (node.kind == "group" and node.text == "+"))
 
@@ -67,10 +72,9 @@ class Editor:
             splice = (node.start, node.start + 1, "-" if not is_minus else "" if is_first else "+")
             flipped = term if is_minus else node.over("neg", term)
             yield Edit(flipped, "sign", f"flip the sign of {self.shown(term)}", [splice].copy)
-        elif node.kind not in {"sum", "prob", "list", "zero", "const"} | _LAWS and not _is_signed(parent):
-            if parent is None or parent.kind in {"sum", "group", "grid", "bigsum"} | _LAWS:
-                message = f"flip the sign of {self.shown(node)}"
-                yield Edit(node.over("neg", node), "sign", message, _before(node, "-"))
+        elif node.kind not in {"sum", "prob", "list", "zero", "const"} | _LAWS and _stands_as_term(parent):
+            message = f"flip the sign of {self.shown(node)}"
+            yield Edit(node.over("neg", node), "sign", message, _before(node, "-"))
 
     def scripts(self, node: Node, parent: Node | None) -> Iterator[Edit]:
         """Add, drop or change a transpose, an inverse, a square or a root."""
@@ -288,7 +292,8 @@ class Editor:
                 for script, factor in (("", letter), ("^{-1}", letter.over("inverse", letter)), third):
                     for where in ("before", "after")[: 1 + is_last]:
                         tree = node.over("product", *((node, factor) if where == "after" else (factor, node)))
-                        message = f"put ${name}{script if script != self.mark else '^T'}$ {where} {self.shown(node)}"
+                        shown = name + (script if script != self.mark else "^T")
+                        message = f"put ${shown}$ {where} {self.shown(node)}"
                         yield Edit(
                             tree,
                             "insert",

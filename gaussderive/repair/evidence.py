@@ -13,8 +13,8 @@ from gaussderive.algebra.terms import Op
 from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, Decider, read
 from gaussderive.judge.question import Question
-from gaussderive.meaning.gather import Lens
-from gaussderive.meaning.knowledge import Definition, StatedLaw
+from gaussderive.meaning.lens import Lens
+from gaussderive.meaning.records import Definition, StatedLaw
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.search import Mend
 from gaussderive.repair.values import MOMENTS, is_fixed_by_model
@@ -103,7 +103,9 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     # What was said far from here may no longer be meant, so a short step proves nothing against it.
     far = [entry for entry in proof.problem.used if not question.scope.is_near(entry.statement)]
     if any(isinstance(entry, Definition) and entry.is_special_case for entry in far):
-        return False
+        general = Decider().decided(question, read(question, replace(proof.lens, special_cases=False)))
+        if not general.holds:
+            return False
     is_far = any(isinstance(entry, StatedLaw) for entry in far) or 0 < len(far) == len(proof.problem.used)
     size = sum(map(_symbols, before))
     if is_far and size < SHORT and not question.strict and edit.kind != "sign":

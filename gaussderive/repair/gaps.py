@@ -51,7 +51,7 @@ def gap_of(attempt: Attempt, at: int) -> Gap | None:
         return None
     lacking = [symbol for symbol in lacking if _matters(symbol, other, claim, attempt)]
     missing = frozenset(name_of[symbol] for symbol in lacking if symbol in name_of)
-    # An unknown moment or function that one side lacks calls for a premise, unless a wrong letter is the cause.
+    # An unknown moment or function that one side lacks calls for a premise, unless a letter is wrong.
     is_unexplained = any(symbol not in name_of for symbol in lacking) or any(
         symbol.op is Op.APPLY and symbol not in name_of for symbol in surplus
     )

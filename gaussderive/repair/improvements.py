@@ -6,7 +6,7 @@ from itertools import islice
 
 from gaussderive.judge.attempts import Attempt, read
 from gaussderive.judge.question import Question
-from gaussderive.meaning.shapes import Clash
+from gaussderive.meaning.fitting import Clash
 from gaussderive.repair.candidates import Candidates
 from gaussderive.repair.edits import Edit, Editor
 from gaussderive.syntax import names

@@ -1,6 +1,5 @@
 """An edit as changes to the author's own characters, read back to make sure that they say the same."""
 
-import os.path
 import re
 from collections.abc import Sequence
 
@@ -49,8 +48,8 @@ def source_edits(formula: Formula, splices: Sequence[Splice]) -> list[results.Ed
 def _trimmed(formula: Formula, first: int, last: int, new: str) -> results.Edit:
     """Without the characters that stay, so that only the faulty ones are touched."""
     old = formula.source.text[first:last]
-    before = len(os.path.commonprefix([old, new]))
-    after = len(os.path.commonprefix([old[before:][::-1], new[before:][::-1]]))
+    before = _shared_length(old, new)
+    after = _shared_length(old[before:][::-1], new[before:][::-1])
     place = formula.source.place(first + before, last - after)
     return results.Edit(place, old[before : len(old) - after], new[before : len(new) - after])
 
@@ -90,3 +89,8 @@ def as_fix(side: Side, edits: Sequence[results.Edit], message: str, safe: bool) 
     for edit in reversed(edits):
         new = new[: edit.place.start - start] + edit.new + new[edit.place.end - start :]
     return results.Fix(tuple(edits), text[start:end], new, message, safe)
+
+
+def _shared_length(first: str, second: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))

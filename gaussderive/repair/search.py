@@ -13,9 +13,11 @@ from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import read
 from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.question import Question
-from gaussderive.meaning.gather import Lens, density_name
-from gaussderive.meaning.knowledge import Mended, Scope
-from gaussderive.meaning.shapes import Clash
+from gaussderive.meaning.fitting import Clash
+from gaussderive.meaning.lens import Lens
+from gaussderive.meaning.letters import density_name
+from gaussderive.meaning.records import Mended
+from gaussderive.meaning.scope import Scope
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.candidates import Candidates
@@ -169,7 +171,7 @@ class Searcher:
             yield from candidates.singles(editor.insertions(bringing[:MAX_INSERTED]))
 
     def values(self, question: Question, side: Side, mended: Mended) -> Iterator[Edit]:
-        """Where the other side is fixed by the model, and this one is its value or that value's definition."""
+        """Where the other side is fixed by the model, and this one is its value or defines it."""
         lens = Lens(customs=not question.strict, mended=mended)
         (left, right), tree = question.sides(lens), question.meaning(side, lens)
         for fixed, other, own in ((left, right, question.right), (right, left, question.left)):

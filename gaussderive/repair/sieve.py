@@ -9,7 +9,7 @@ from gaussderive.judge.attempts import Attempt, posed, read
 from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.question import Question
 from gaussderive.meaning.gather import RECENT
-from gaussderive.meaning.knowledge import Premise
+from gaussderive.meaning.records import Premise
 from gaussderive.meaning.statements import Side
 from gaussderive.repair.gaps import gap_of
 from gaussderive.syntax.tree import Node, Unreadable

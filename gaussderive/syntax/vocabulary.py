@@ -12,8 +12,8 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 
 
 _GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi "
-    "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi "
+    "chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 LETTERS = _commands(f"{_GREEK} varepsilon vartheta varphi varrho varsigma varkappa ell wedge infty")
 
@@ -40,7 +40,8 @@ SYNONYMS = _GREEK_CHARACTERS | _spellings(
         r"\in": "∈",
         r"\gets": r"\leftarrow \longleftarrow ←",
         r"\to": r"\rightarrow \longrightarrow \mapsto →",
-        r"\implies": r"\Rightarrow \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \therefore ⇒ ⟹ ⇔ ⟺ ∴",
+        r"\implies": r"\Rightarrow \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \therefore"
+        " ⇒ ⟹ ⇔ ⟺ ∴",
         "-": "− – —",
         r"\cdot": r"· ⋅ ∙ \cdotp \centerdot",
         "*": r"\ast ∗",
@@ -125,14 +126,15 @@ ACCENTS = _spellings(
 ) | {accent: accent for accent in _commands("check breve dot ddot underline mathring acute grave")}
 UPRIGHT = _commands("mathrm operatorname")
 TEXT = _commands(
-    "text textrm textit textsf texttt textnormal textup textsc mbox hbox intertext shortintertext emph eqref ref"
+    "text textrm textit textsf texttt textnormal textup textsc mbox hbox intertext shortintertext "
+    "emph eqref ref"
 )
 
 SPACING = _commands(
     ", ; : ! > / displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag limits nolimits hline "
     "thinspace enspace medspace thickspace negthinspace space hfill allowbreak displaybreak strut mathstrut "
-    "qedhere small footnotesize scriptsize tiny normalsize large Large LARGE huge Huge middle hdashline relax "
-    "big Big bigg Bigg bigm Bigm biggm Biggm protect boldmath"
+    "qedhere small footnotesize scriptsize tiny normalsize large Large LARGE huge Huge middle hdashline "
+    "relax big Big bigg Bigg bigm Bigm biggm Biggm protect boldmath"
 ) | {"~", "\\ ", "\\\n", "\\\t", "\\\r", "\\"}
 OPENING_SIZES = _commands("left bigl Bigl biggl Biggl mleft")
 CLOSING_SIZES = _commands("right bigr Bigr biggr Biggr mright")

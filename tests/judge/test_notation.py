@@ -6,7 +6,10 @@ from checking import last
 from gaussderive import Verdict
 
 PRIOR = r"Let $p(x) = \mathcal{N}(x \mid m, P)$ and $p(y \mid x) = \mathcal{N}(y \mid Hx, R)$. Then "
-JOINT = r"Let $\begin{pmatrix} u \\ v \end{pmatrix} \sim N\left(0, \begin{pmatrix} A & C \\ C^T & B \end{pmatrix}\right)$. Then "
+JOINT = (
+    r"Let $\begin{pmatrix} u \\ v \end{pmatrix} \sim "
+    r"N\left(0, \begin{pmatrix} A & C \\ C^T & B \end{pmatrix}\right)$. Then "
+)
 CASES = {
     "prime": (r"(AB)' = B'A'", r"(AB)' = A'B'"),
     "inverse transpose": (r"(A^T B)^{-1} = B^{-1} A^{-T}", r"(A^T B)^{-1} = B^{-1} A^{-1}"),

@@ -59,7 +59,8 @@ def test_a_function_is_used_at_other_arguments():
 
 
 def test_an_equation_being_solved_is_judged_against_the_one_before():
-    text = r"Set the gradient to zero: $$X^T (y - X b) = 0$$ so $$X^T X b = X^T y$$ and $$b = (X^T X)^{-1} X^T y.$$"
+    text = r"Set the gradient to zero: $$X^T (y - X b) = 0$$"
+    text += r" so $$X^T X b = X^T y$$ and $$b = (X^T X)^{-1} X^T y.$$"
 
     assert verdicts(text) == "given proved proved"
 

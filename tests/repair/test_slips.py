@@ -7,7 +7,8 @@ from checking import mended, steps, verdicts
 
 from gaussderive import Verdict, check, check_text
 
-SHAPES = r"Let $A \in \mathbb{R}^{m \times n}$, $B \in \mathbb{R}^{n \times n}$, $x \in \mathbb{R}^n$ and $y \in \mathbb{R}^m$. "
+SHAPES = r"Let $A \in \mathbb{R}^{m \times n}$, $B \in \mathbb{R}^{n \times n}$, "
+SHAPES += r"$x \in \mathbb{R}^n$ and $y \in \mathbb{R}^m$. "
 SLIPS = {
     "sign": (r"(y - Ax)^T (y - Ax) = y^T y [+|-] 2 y^T A x + x^T A^T A x"),
     "transpose": (r"(y - Ax)^T A = y^T A - x^T A[|^T] A"),
@@ -38,7 +39,8 @@ def test_a_slip_is_mended_in_the_authors_text(kind):
 
 
 def test_a_fix_inside_macros_keeps_them():
-    text = r"$\newcommand{\m}[1]{\mathbf{#1}}$ $$(\m{A} + \m{B})(\m{A} - \m{B}) = \m{A}^2 - \m{A}\m{B} + %s - \m{B}^2$$"
+    text = r"$\newcommand{\m}[1]{\mathbf{#1}}$ "
+    text += r"$$(\m{A} + \m{B})(\m{A} - \m{B}) = \m{A}^2 - \m{A}\m{B} + %s - \m{B}^2$$"
 
     assert mended(text % r"\m{A}\m{B}") == text % r"\m{B}\m{A}"
 

@@ -74,7 +74,8 @@ def test_indices_move_and_labels_stay():
 
 
 PIECES = (
-    r"A x 2 ^ _ ' { } ( ) [ ] | \| & \\ = + - , \frac \sqrt \hat \mathbf \bf \text \left \right \sum \over \not "
+    r"A x 2 ^ _ ' { } ( ) [ ] | \| & \\ = + - , \frac \sqrt \hat \mathbf \bf \text \left \right \sum "
+    r"\over \not "
     r"\begin{bmatrix} \end{bmatrix} \begin{aligned} \end{aligned} \underbrace \overset \mathcal \quad ᵀ 其"
 )
 
