@@ -22,41 +22,48 @@ OTHER_WORD, COMMA, STOP, BREAK = (Phrase(grammar) for grammar in ("word", "comma
 _PUNCTUATION = (
     r"(?P<break>\n\s*\n)|(?P<stop>(?<!\.[a-z])[.?!](?![\w,])|[。？！&|])|(?P<comma>[,;:，；：()（）])"
 )
+_ITEM = re.compile(rf"{_PUNCTUATION}|-?[a-z]+|[^\W\d_]")
 
 
 class _Entry(NamedTuple):
-    pattern: re.Pattern[str]
+    opening: str  # the letters that every match starts with
+    pattern: str
     table: str
     key: str
 
 
+def _opening(phrase: str) -> str:
+    letters, optional = re.findall(r"^([^\W\d]*)([?*]?)", phrase)[0]
+    return str(letters[: len(letters) - len(optional)])
+
+
 @cache
-def _patterns() -> tuple[list[tuple[str, str, str]], re.Pattern[str]]:
+def _entries() -> list[_Entry]:
     found = []
     for file in sorted(Path(__file__).with_name("languages").glob("*.toml")):
         language = tomllib.loads(file.read_text("utf-8"))
         edge = "(?![a-z])" if language.pop("whole_words") else ""
         for table, keys in language.items():
-            found += [(f"(?:{phrase}){edge}", table, key) for key in keys for phrase in keys[key]]
-    return found, re.compile(rf"{_PUNCTUATION}|-?[a-z]+|[^\W\d_]")
+            found += [_Entry(_opening(p), f"(?:{p}){edge}", table, key) for key in keys for p in keys[key]]
+    return found
 
 
 @cache
-def _starting_with(word: str) -> list[_Entry]:
+def _with_initial(letter: str) -> list[_Entry]:
+    return [entry for entry in _entries() if entry.opening[:1] in ("", letter)]
+
+
+@cache
+def _starting_with(word: str) -> list[tuple[re.Pattern[str], _Entry]]:
     """The phrases that could start with this word, so that few are compiled and fewer tried."""
-    entries = []
-    for pattern, table, key in _patterns()[0]:
-        head = re.match(r"\(\?:([^\W\d]*)([?*]?)", pattern)
-        literal = head[1][: len(head[1]) - len(head[2])] if head else ""
-        if word.startswith(literal) or literal.startswith(word):
-            entries.append(_Entry(re.compile(pattern), table, key))
-    return entries
+    fitting = (e for e in _with_initial(word[0]) if word.startswith(e.opening) or e.opening.startswith(word))
+    return [(re.compile(entry.pattern), entry) for entry in fitting]
 
 
 def phrases(prose: str) -> Iterator[Phrase]:
     text = re.sub(r"[^\S\n]+|(?<!\n)\n(?!\s*\n)", " ", prose.lower())
     covered = 0
-    for word in _patterns()[1].finditer(text):
+    for word in _ITEM.finditer(text):
         if word.start() < covered:
             continue
         if word.lastgroup:
@@ -67,8 +74,8 @@ def phrases(prose: str) -> Iterator[Phrase]:
             start += 1
         matches = [
             (match.end(), entry)
-            for entry in _starting_with(text[start : word.end()])
-            if (match := entry.pattern.match(text, start))
+            for pattern, entry in _starting_with(text[start : word.end()])
+            if (match := pattern.match(text, start))
         ]
         covered = max((end for end, _ in matches), default=0)
         meanings = {entry.table: entry.key for end, entry in matches if end == covered}

@@ -13,6 +13,7 @@ from gaussderive.gaussian import moments
 from gaussderive.gaussian.information import kl_divergence
 from gaussderive.gaussian.integrals import gaussian_integral
 from gaussderive.gaussian.model import Model, NotGaussian
+from gaussderive.gaussian.simplify import simplify
 from gaussderive.gaussian.tidy import factors, is_zero, minus, times, transposed, unnamed
 from gaussderive.meaning.dependence import require_visible
 from gaussderive.meaning.linear import Linear
@@ -237,7 +238,7 @@ class Probability:
                 value, precision = gaussian_integral(term, variable)
             except NotGaussian:
                 return self._marginal(term, variable)
-            self._oblige(precision)
+            self._oblige(simplify(precision))
             return value
 
         if variable not in body.symbols:

@@ -1,7 +1,7 @@
 """The edits of a side with which a false step is proved."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -29,7 +29,9 @@ from gaussderive.repair.values import MOMENTS, is_fixed_by_model, model_value
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node
 
-MAX_EDITS = 1500  # screened for one side of one step
+MAX_EDITS = 600  # screened for one side of one step, in its plainest reading
+MAX_FURTHER_EDITS = 200  # in each other reading
+MAX_INSERTIONS = 160
 MAX_SURVIVORS = 5
 MAX_RELATIVES = 8
 MAX_NAMES = 16
@@ -167,8 +169,15 @@ class Searcher:
         yield from candidates.repeated(editor.renames(kin))
         if gap.size <= 2:
             yield from candidates.swaps(accented if gap.size else lambda _: [], transposes=not gap.size)
-        if not gap.extra:
-            yield from candidates.singles(editor.insertions(bringing[:MAX_INSERTED]))
+        if not gap.extra and (gap.missing or (sieve.at == 1 and not tree.kinds & MOMENTS)):
+            # A lost factor is likeliest to be one that the other side has more often.
+            here, there = (
+                Counter(n.text for n in problem.roots[at].nodes) for at in (sieve.at, 1 - sieve.at)
+            )
+            lost = [name for name in bringing if gap.missing or attempt.failure or there[name]]
+            lost.sort(key=lambda name: here[name] - there[name])
+            insertions = (editor.insertions([name]) for name in lost[:MAX_INSERTED])
+            yield from islice(candidates.singles(*insertions), MAX_INSERTIONS)
 
     def values(self, question: Question, side: Side, mended: Mended) -> Iterator[Edit]:
         """Where the other side is fixed by the model, and this one is its value or defines it."""
@@ -190,8 +199,8 @@ class Searcher:
                     editor = self.editor(side, question)
                     yield from model_value(model, tree, editor.spell, editor.mark)
 
-    def screened(self, question: Question, sieve: Sieve) -> Iterator[Edit]:
-        for edit in islice(self.edits(question, sieve), MAX_EDITS):
+    def screened(self, question: Question, sieve: Sieve, limit: int) -> Iterator[Edit]:
+        for edit in islice(self.edits(question, sieve), limit):
             if sieve.is_spent:
                 return
             if sieve.passes(edit.tree):
@@ -208,8 +217,10 @@ class Searcher:
                 yield mend
 
     def survivors(self, question: Question, answer: Answer, side: Side) -> Iterator[Edit]:
-        for attempt in telling_attempts(answer, question.strict) + solving_attempts(question, answer):
-            yield from self.screened(question, Sieve(question, attempt, side))
+        attempts = telling_attempts(answer, question.strict) + solving_attempts(question, answer)
+        for at, attempt in enumerate(attempts):
+            limit = MAX_FURTHER_EDITS if at else MAX_EDITS
+            yield from self.screened(question, Sieve(question, attempt, side), limit)
 
     def pairs(self, question: Question, answer: Answer, side: Side, mended: Mended) -> Iterator[Edit]:
         """Two slips in one side, where the first shows by itself: in a stray name, or in the shapes."""

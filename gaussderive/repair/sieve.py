@@ -14,17 +14,14 @@ from gaussderive.meaning.statements import Side
 from gaussderive.repair.gaps import gap_of
 from gaussderive.syntax.tree import Node, Unreadable
 
-MAX_REREADINGS = 80  # edits of one side that may have their shapes inferred afresh
+MAX_REREADINGS = 40  # edits of one side that may have their shapes inferred afresh
 
 
 def telling_attempts(answer: Answer, strict: bool) -> list[Attempt]:
     """The failed readings to screen in: the plainest that has the customs, and the best informed."""
     first = answer.attempts[0]
     if first.reading is None:
-        return [
-            replace(first, lens=replace(first.lens, customs=not strict, few_random=few))
-            for few in (False, True)
-        ][: 1 + any(side.kinds & {"E", "cov"} for side in first.sides)]
+        return [replace(first, lens=replace(first.lens, customs=not strict))]
     whole = [
         attempt
         for attempt in answer.refutations
@@ -94,15 +91,24 @@ class Sieve:
         fresh = read(self.question, replace(lens, mended={**lens.mended, self.side: tree}))
         if fresh.reading is None:
             return False
+        if self._agrees(fresh):
+            return True
+        if self.attempt.reading is not None:
+            return False
+        # The shapes fit at last, so the readings that they ruled out come into play.
+        if fresh.reading.randomness.is_guessed and self._agrees(
+            read(self.question, replace(fresh.lens, few_random=True))
+        ):
+            return True
+        is_solving = bool(fresh.reading.problem.relevant_premises(doubts=False))
+        return is_solving and inquire(self.question, fresh.lens.mended).holds
+
+    def _agrees(self, fresh: Attempt) -> bool:
+        if fresh.reading is None:
+            return False
+        lhs, rhs = fresh.reading.terms
         try:
-            lhs, rhs = fresh.reading.terms
             claim = posed(fresh.reading, lhs, rhs, self.question.comparisons(*fresh.sides)[0])
         except Unreadable:
             return False
-        if Screen(fresh.reading.facts(lens.customs)).agrees(claim):
-            return True
-        # The shapes fit at last, and the step may rest on an equation before it.
-        is_solving = self.attempt.reading is None and bool(
-            fresh.reading.problem.relevant_premises(doubts=False)
-        )
-        return is_solving and inquire(self.question, fresh.lens.mended).holds
+        return bool(Screen(fresh.reading.facts(fresh.lens.customs)).agrees(claim))

@@ -34,6 +34,7 @@ def letter(name: str) -> str:
     return found[1] if found else name
 
 
+@lru_cache(maxsize=1 << 14)
 def subscript(name: str) -> str:
     """What stands below the stem."""
     scripts = name[len(stem(name)) :]
@@ -53,6 +54,7 @@ def joined(parts: Sequence[str], with_commas: bool = False) -> str:
     )
 
 
+@lru_cache(maxsize=1 << 14)
 def is_capital(name: str) -> bool:
     return letter(name).lstrip("\\")[:1].isupper() or letter(name) == r"\wedge"
 
@@ -79,6 +81,11 @@ def _respelled(name: str, spell: Callable[[Index], str | None]) -> str:
 
 def family(name: str, letters: Container[str]) -> tuple[str, tuple[Index, ...]]:
     """The name with #1, #2 in place of its numbers and of these index letters, and what stood there."""
+    return _family(name, tuple([index.letter for index in indices(name) if index.letter in letters]))
+
+
+@lru_cache(maxsize=1 << 14)
+def _family(name: str, letters: tuple[str, ...]) -> tuple[str, tuple[Index, ...]]:
     found: list[Index] = []
 
     def slot(index: Index) -> str | None:

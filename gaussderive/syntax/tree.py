@@ -1,6 +1,6 @@
 """The immutable trees that formulas are read into."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 
@@ -46,29 +46,27 @@ class Node:
     @cached_property
     def nodes(self) -> tuple["Node", ...]:
         """Every node below and including this one, in reading order."""
-        return tuple(self._walk())
-
-    def _walk(self) -> Iterator["Node"]:
-        pending = [self]
+        found, pending = [], [self]
         while pending:
             node = pending.pop()
-            yield node
-            pending.extend(reversed(node.args))
+            found.append(node)
+            pending += node.args[::-1]
+        return tuple(found)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Each symbol once, in reading order."""
-        return tuple(dict.fromkeys(node.text for node in self.nodes if node.kind == "name"))
+        return tuple({node.text: None for node in self.nodes if node.kind == "name"})
 
     @cached_property
     def kinds(self) -> frozenset[str]:
-        return frozenset(node.kind for node in self.nodes)
+        return frozenset([node.kind for node in self.nodes])
 
     def rewritten(self, rule: Callable[["Node"], "Node | None"]) -> "Node":
         """Replace each outermost node for which the rule has a replacement. The rest is shared."""
         if (replacement := rule(self)) is not None:
             return replacement
-        args = tuple(arg.rewritten(rule) for arg in self.args)
+        args = self.args and tuple([arg.rewritten(rule) for arg in self.args])
         return self if args == self.args else self.with_args(args)
 
     def __repr__(self) -> str:
