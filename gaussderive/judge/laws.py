@@ -36,6 +36,7 @@ def settle_law(step: Situation, prob: Node, law: Node) -> Answer:
         is_foreign = bool(set(step.beneath(law).primitives) - {*model.problem.names, *prob.names})
         is_restated = any(isinstance(entry, StatedLaw) and _is_law_of(entry, prob) for entry in entries)
         is_new = is_foreign + is_restated + step.is_stipulated > 1 or all(map(step.is_far, entries))
+        is_new |= is_foreign and bool(own) and all(step.is_far(old) for old, _ in own)
         if not is_new or (step.question.strict and not step.is_stipulated):
             ledger.state_law(step.link, prob, law, step.scope, as_model=False, doubt=step.link.place)
             return step.answer

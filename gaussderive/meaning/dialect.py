@@ -69,9 +69,11 @@ class Dialect:
             self.declared[self.in_font(trait.name, trait.bold)].add(trait.what)
         # Names such as M/A, for a Schur complement.
         self.quotients = {"/".join(self.in_font(n.text, n.bold) for n in pair) for pair in self._quotients}
-        # A lone t is a transpose only where nothing else is, and a matrix or the prose says so.
+        # A lone t is a transpose if a matrix or the prose says so, and t or the transpose has no other use.
         is_shaped = any(map(names.is_capital, self._raised_t)) and "t" not in self.indices
-        self.t_transposes = not self.has_transposes and (says_transpose or is_shaped)
+        self.t_transposes = (
+            (is_shaped and "t" not in self.names) if self.has_transposes else (says_transpose or is_shaped)
+        )
 
     def _survey(self, tree: Node) -> None:
         fonts: dict[str, set[bool]] = defaultdict(set)

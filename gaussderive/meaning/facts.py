@@ -1,5 +1,6 @@
 """What may be assumed of a problem's symbols: what is stated, and what is customary."""
 
+import re
 from collections.abc import Iterator
 
 from gaussderive.algebra import terms
@@ -15,6 +16,8 @@ _PROPERTIES = {
 }
 _RECTANGULAR = (Property.FULL_RANK, Property.ORTHOGONAL)
 _COVARIANCE_LETTERS = (r"\Sigma",)
+_KERNEL_LETTERS = ("K", "P")  # covariances when two variables name the block, as in K_{uf}
+_VARIABLE_PAIR = re.compile(r"[fu-z],?[fu-z]")
 
 
 def stated_facts(builder: Builder) -> Iterator[Fact]:
@@ -59,7 +62,9 @@ def customary_facts(builder: Builder) -> Iterator[Fact]:
     for name in problem.names:
         term, mirror = builder.name(name), _mirror(name)
         is_block = mirror is not None and (
-            names.stem(name) in _COVARIANCE_LETTERS or _is_covariance(names.stem(name), builder)
+            names.stem(name) in _COVARIANCE_LETTERS
+            or _is_covariance(names.stem(name), builder)
+            or (names.stem(name) in _KERNEL_LETTERS and bool(_VARIABLE_PAIR.fullmatch(names.subscript(name))))
         )
         if term.is_scalar:
             is_deviation = names.letter(name) == r"\sigma" or problem.scope.has_habit(name, Habit.DEVIATION)

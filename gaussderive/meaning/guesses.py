@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from gaussderive.meaning.fitting import Shape, Waiting
 from gaussderive.meaning.habits import Habit
+from gaussderive.syntax import names
 
 if TYPE_CHECKING:
     from gaussderive.meaning.shapes import Shapes
@@ -16,7 +17,8 @@ def guess(shapes: "Shapes", name: str, is_capital: bool, shape: Shape) -> None:
         habit = Habit.NONE
     if shapes.is_size_letter(name) and habit != Habit.ARRAY:
         habit = Habit.SCALAR
-    if habit == Habit.SCALAR:
+    counters = [index.letter for index in names.indices(name) if index.letter in shapes.problem.binders]
+    if habit == Habit.SCALAR or (len(counters) == 2 and names.stem(name) in shapes.problem.names):
         _make_scalar(shapes, shape)
     elif habit == Habit.ARRAY or is_capital:
         shapes.dims.widen(shape.rows)

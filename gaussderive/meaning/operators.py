@@ -122,6 +122,11 @@ class Products(ABC):
         brackets, name, stem = core(rest[0]), core(head).text, names.stem(core(head).text)
         if head.kind == "name" and stem in _EXPECTATIONS and self.is_expectation(head, brackets):
             return self.moment("E", head, rest)
+        if rest[0].kind == "subscript" and head.kind == "name" and _is_round(rest[0].args[0]):
+            arguments, script = rest[0].args
+            if re.fullmatch(r"[A-Za-z]{3,}|\\mathrm\{\w+\}", script.text):  # as in RSS(β)_{ridge}
+                rest.pop(0)
+                return self.call(head, f"{name}_{{{script.text}}}", arguments)
         if not _is_round(brackets):
             return None
         is_list, is_round = " " in brackets.text, brackets.text[0] == "("

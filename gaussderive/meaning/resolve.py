@@ -165,11 +165,14 @@ class _Resolver(Products):
             return bracketed
         if names.stem(base.text) in self.dialect.bracketed_labels.get(script, ()) and script.isalpha():
             return bracketed
-        is_block = bool(re.fullmatch(r"[12][12]|[ab][ab]|[xy][xy]", script)) and names.is_capital(base.text)
+        is_block = bool(re.fullmatch(r"[12][12]|[ab][ab]|[u-z][u-z]", script)) and names.is_capital(base.text)
+        is_method = (
+            bool(re.fullmatch(r"[A-Z][A-Za-z]{2,}|LS|ML", script)) and base.text != "e"
+        )  # as in β^{OLS}
         is_word = bool(re.fullmatch(r"[a-zA-Z](?:[+-]\d)?|0", script)) and self.dialect.is_labelled(
             base, script
         )
-        return f"{base.text}^{{{script}}}" if is_block or is_word else None
+        return f"{base.text}^{{{script}}}" if is_block or is_word or is_method else None
 
     def subscripted(self, tree: Node) -> Node:
         base, script = tree.args

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from gaussderive.algebra import terms
 from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Outcome, Property
@@ -225,6 +225,10 @@ def _plausible(attempt: Attempt) -> Iterator[tuple[list[Fact], str]]:
     oriented = transposed(problem.roots[0]) & transposed(problem.roots[1]) | transposed(
         *problem.definitions.values()
     )
+    # Nor does one who writes XᵀX.
+    products = (node for root in problem.roots for node in root.nodes if node.kind == "product")
+    pairs = (pair for product in products for pair in pairwise(product.args))
+    oriented |= {b.text for a, b in pairs if a.kind == "transpose" and a.args[0].key == b.key}
     symmetric: list[Fact] = [
         Has(term, Property.SYMMETRIC) for name, term in plain.items() if name not in oriented
     ]

@@ -36,6 +36,11 @@ CASES = {
     "an equation to be fitted": r"We solve $Ax = b$. $$\nabla_x (Ax-b)^T (Ax-b) = [2|5] A^T (Ax - b)$$",
     "a standard deviation": r"Let $x \sim N(0, s)$, with standard deviation $s$. $$E[x^2] = s^[2|1]$$",
     "a precision": r"Let $x \sim N(0, \tau)$, with precision $\tau$. $$2 Var(x) = 2 [/|] \tau$$",
+    "blocks named above": r"$$(Q^{xu} R^{uu})^T = {R^{uu}}^T {Q^{[xu|ux]}}^T$$",
+    "a method named above": r"Let $b^{OLS} = (X^T X)^{-1} X^T y$. Then $$X^T X b^{OLS} = X^T [|X X^T] y$$",
+    "a kernel's mirror": r"$$(K_{uf} K_{fu})^T K_{uf} = K_{uf} K_{fu} [K_{uf}|K_{uf} K_{fu} K_{uf}]$$",
+    "a labelled function": r"Let $L(b)_{ridge} = b^T b$. Then $$\nabla_b L(b)_{ridge} + b = [3|2] b$$",
+    "summed entries": r"$$\sum_i [A B]_{ii} + 1 = \sum_i \sum_j A_{ij} B_{[ji|ij]} + 1$$",
     "a value for a condition": r"Let $x \sim N(m, 1)$. $$2 p(x \mid m = 0) = 2 N(x; [0|m], 1)$$",
 }
 
