@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache, reduce
-from operator import attrgetter
+from functools import lru_cache, reduce
+from itertools import chain, compress
+from operator import attrgetter, is_not, not_
 from typing import Any
 
 import sympy as sp
@@ -17,6 +18,7 @@ from gaussderive.algebra.terms import Term
 from gaussderive.errors import InputError
 
 Expr = Any  # SymPy is untyped
+_Part = tuple[Expr, Callable[..., Term] | None, Sequence[Expr]]  # with its operation and operands
 
 
 def _power(base: Term, exponent: Term) -> Term:
@@ -43,6 +45,9 @@ _OPERATIONS: dict[type, Callable[..., Term]] = {
 _SHAPED = (sp.MatrixSymbol, sp.Identity, sp.ZeroMatrix)
 _RANGED = (sp.Sum, sp.Product)
 _CALLS = (sp.Indexed, sp.core.function.AppliedUndef)
+_PLAIN = frozenset([*_OPERATIONS, sp.MatrixSymbol])  # fixed by their class and their args
+_ARGS = attrgetter("args")
+_WIDEST = 20_000  # past this the parts are probably shared, and reading each once is quicker
 _NUMBERED = re.compile(r"([A-Za-z])_?([0-9]+)")
 
 
@@ -61,8 +66,9 @@ class SymbolTable:
         self._names: dict[Expr, str] = {}
         self._sizes: dict[Expr, Size] = {}
         self._scalars: dict[Expr, Term] = {}
-        # By identity, since SymPy compares equal copies node by node. Holding each keeps its id taken.
+        # By identity, since SymPy is slow to compare equal copies. Holding each keeps its id taken.
         self._read: dict[int, tuple[Expr, Term]] = {}
+        self._by_hash: dict[int, Expr] = {}
 
     def name(self, symbol: Expr) -> str:
         """Its LaTeX name, with primes if another symbol prints alike."""
@@ -93,33 +99,41 @@ class SymbolTable:
     def terms(self, *exprs: Expr) -> list[Term]:
         """A symbol that is a size anywhere in these is that size throughout them."""
         roots, read = [_expression(expr) for expr in exprs], self._read
-        for part, operands in self._new_parts(roots):
+        for part, operation, operands in self._new_parts(roots):
             args = [read[id(operand)][1] for operand in operands]
-            operation = _OPERATIONS.get(type(part))
             read[id(part)] = part, operation(*args) if operation else self._term(part, args)
         return [read[id(root)][1] for root in roots]
 
-    def _new_parts(self, roots: list[Expr]) -> list[tuple[Expr, Sequence[Expr]]]:
+    def _new_parts(self, roots: list[Expr]) -> list[_Part]:
         """Operands first. Letters of matrices are read on the way, and so all sizes are met."""
         read, found = self._read, []
         seen: set[int] = set()
-        pending: list[tuple[Expr, Sequence[Expr], Iterator[Expr]]] = [(None, roots, iter(roots))]
+        pending: list[tuple[_Part, Iterator[Expr]]] = [((None, None, roots), iter(roots))]
         while pending:
-            for expr in pending[-1][2]:
-                if id(expr) not in read and id(expr) not in seen:
-                    operands_of = _operands_of(expr.__class__)
-                    if operands_of is None:
-                        read[id(expr)] = expr, self._shaped(expr)
-                        continue
-                    seen.add(id(expr))
-                    if operands_of is _ranged_operands:
-                        self._read_limits(expr)
-                    operands = operands_of(expr)
-                    pending.append((expr, operands, iter(operands)))
-                    break
+            for expr in pending[-1][1]:
+                if id(expr) in read or id(expr) in seen:
+                    continue
+                if isinstance(expr, _SHAPED):
+                    read[id(expr)] = expr, self._shaped(expr)
+                    continue
+                seen.add(id(expr))
+                part = self._part(expr)
+                pending.append((part, iter(part[2])))
+                break
             else:
-                found.append(pending.pop()[:2])
+                found.append(pending.pop()[0])
         return found[:-1]
+
+    def _part(self, expr: Expr) -> _Part:
+        if operation := _OPERATIONS.get(type(expr)):
+            # SymPy's operators copy what they are given, so a chain of definitions is mostly copies.
+            first = self._by_hash.setdefault(hash(expr), expr)
+            if first is not expr and _are_copies(first, expr):
+                return expr, lambda same: same, [first]
+            return expr, operation, expr.args
+        if isinstance(expr, _RANGED):
+            self._read_limits(expr)
+        return expr, None, _operands(expr)
 
     def _shaped(self, expr: Expr) -> Term:
         rows, cols = map(self.size, expr.shape)
@@ -194,27 +208,41 @@ def _expression(value: Expr) -> Expr:
     return value
 
 
-def _ranged_operands(expr: Expr) -> list[Expr]:
-    return [expr.function, *(part for limit in expr.limits for part in limit)]
+def _operands(expr: Expr) -> Sequence[Expr]:
+    if isinstance(expr, sp.Indexed):
+        return list(expr.indices)
+    if not expr.args:
+        return ()
+    if isinstance(expr, (sp.MatPow, sp.core.function.AppliedUndef)):
+        return list(expr.args)
+    if isinstance(expr, (sp.BlockMatrix, sp.MatrixBase)):
+        return list((expr.blocks if isinstance(expr, sp.BlockMatrix) else expr).flat())
+    if isinstance(expr, sp.Derivative):
+        return [expr.expr, *expr.variables]
+    if isinstance(expr, _RANGED):
+        return [expr.function, *(part for limit in expr.limits for part in limit)]
+    return [expr.parent] if isinstance(expr, MatrixElement) else ()
 
 
-_OPERANDS: dict[Any, Callable[[Expr], Any] | None] = {
-    _SHAPED: None,
-    (*_OPERATIONS, sp.core.function.AppliedUndef): attrgetter("args"),
-    sp.BlockMatrix: lambda expr: expr.blocks.flat(),
-    sp.MatrixBase: lambda expr: expr.flat(),
-    sp.Derivative: lambda expr: [expr.expr, *expr.variables],
-    _RANGED: _ranged_operands,
-    sp.Indexed: attrgetter("indices"),
-    MatrixElement: lambda expr: [expr.parent],
-    object: lambda _: (),
-}
-
-
-@cache
-def _operands_of(kind: type) -> Callable[[Expr], Any] | None:
-    """How to list the operands of an expression of this class. None for a letter of a matrix, I or 0."""
-    return next(operands for kinds, operands in _OPERANDS.items() if issubclass(kind, kinds))
+def _are_copies(first: Expr, second: Expr) -> bool:
+    """True only of equal expressions. It compares a whole level at a time, which is far quicker than `==`."""
+    left, right = [first], [second]
+    while 0 < len(left) < _WIDEST:
+        kinds = list(map(type, left))
+        if kinds != list(map(type, right)):
+            return False
+        if not _PLAIN.issuperset(kinds):
+            plain = list(map(_PLAIN.__contains__, kinds))
+            if any(a != b for a, b in compress(zip(left, right, strict=True), map(not_, plain))):
+                return False
+            left, right = list(compress(left, plain)), list(compress(right, plain))
+        mine, theirs = list(map(_ARGS, left)), list(map(_ARGS, right))
+        if list(map(len, mine)) != list(map(len, theirs)):
+            return False
+        left, right = list(chain.from_iterable(mine)), list(chain.from_iterable(theirs))
+        apart = list(map(is_not, left, right))
+        left, right = list(compress(left, apart)), list(compress(right, apart))
+    return not left
 
 
 @lru_cache(maxsize=4096)

@@ -9,6 +9,7 @@ from gaussderive.algebra.counterexamples import find_counterexample
 from gaussderive.algebra.latex import latex
 from gaussderive.algebra.numpy_code import Identifiers
 from gaussderive.algebra.proof import prove
+from gaussderive.algebra.symbol_table import _are_copies
 from gaussderive.algebra.symbolic import SymbolTable, from_sympy, to_sympy
 
 n, m = sp.symbols("n m", integer=True, positive=True)
@@ -120,3 +121,19 @@ def test_term_in_use_stays_one_object_while_many_others_come_and_go(term):
         t.transpose(t.symbol(f"passing {at}"))
 
     assert term("inv(A + B)*x") is kept
+
+
+def test_expressions_with_one_hash_are_not_taken_for_copies():
+    first, second = (sp.MatMul(sp.MatPow(A, k), B) for k in (-1, -2))
+
+    assert prove(first, second).verdict == "wrong"
+    assert not _are_copies(first, second)
+    assert _are_copies(first, sp.MatMul(sp.MatPow(sp.MatrixSymbol("A", n, n), -1), B))
+
+
+def test_shared_parts_of_two_equal_expressions_are_read_once():
+    left, right = A, sp.MatrixSymbol("A", n, n)
+    for _ in range(40):
+        left, right = (sp.Basic.__new__(sp.MatAdd, x, x) for x in (left, right))
+
+    assert prove(left, right)
