@@ -14,7 +14,8 @@ from gaussderive.meaning.lens import Lens
 from gaussderive.meaning.records import Entry
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
-from gaussderive.repair.evidence import could_be_slip, is_evidence, is_tautology, rival_facts
+from gaussderive.repair.evidence import could_be_slip, is_evidence, is_tautology
+from gaussderive.repair.rivals import rival_facts
 from gaussderive.repair.search import Mend, Searcher
 from gaussderive.repair.values import MOMENTS
 from gaussderive.results import Verdict

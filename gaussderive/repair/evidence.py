@@ -1,15 +1,9 @@
-"""Whether an edit that mends a step shows it to be a slip, or a missing fact explains it as well."""
+"""Whether an edit that mends a step shows it to be a slip."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
 
-from gaussderive.algebra import terms
-from gaussderive.algebra.claims import AtLeast, Equal, Fact, Has, Outcome, Property
-from gaussderive.algebra.decide import decide
-from gaussderive.algebra.latex import describe
-from gaussderive.algebra.screening import Screen
-from gaussderive.algebra.terms import Op
+from gaussderive.algebra.claims import AtLeast, Fact, Outcome
 from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt, Decider, read
 from gaussderive.judge.question import Question
@@ -94,24 +88,18 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     if (edit.kind == "pair" or proof.lens.centred) and sum(map(_symbols, before)) < 2 * SHORT:
         return False  # with two things to explain, only a long step is telling
     if edit.kind == "value":
-        return _speaks_of_model(attempt, proof)
+        is_example = any(node.kind == "grid" and not node.names for side in before for node in side.nodes)
+        return not is_example and _speaks_of_model(attempt, proof)
     is_fixed = any(
         is_fixed_by_model(proof, side) for side in proof.sides if side.bare.kind in MOMENTS | {"log"}
     )
     if "prob" in before[0].kinds | before[1].kinds and not proof.reading.builder.probability.is_evaluated:
         return False
-    # What was said far from here may no longer be meant, so a short step proves nothing against it.
-    far = [entry for entry in proof.problem.used if not question.scope.is_near(entry.statement)]
-    if any(isinstance(entry, Definition) and entry.is_special_case for entry in far):
-        general = Decider().decided(question, read(question, replace(proof.lens, special_cases=False)))
-        if not general.holds:
-            return False
-    is_far = any(isinstance(entry, StatedLaw) for entry in far) or 0 < len(far) == len(proof.problem.used)
     size = sum(map(_symbols, before))
-    if is_far and size < SHORT and not question.strict and edit.kind != "sign":
-        alone = Decider().decided(question, read(question, replace(proof.lens, unfold=False)))
-        if not alone.holds or any(side.kinds & MOMENTS for side in before):
-            return False
+    if not question.strict and (_may_be_scalars(answer) or _rests_on_stale(question, proof, edit.kind, size)):
+        return False
+    if names.stem(edit.old or "x") == "I":
+        return False  # it is the identity after all
     if not is_fixed and (is_tautology(question, mend) or size < 3):
         return False
     if is_fixed and edit.kind == "rename" and edit.old not in proof.problem.names:
@@ -130,6 +118,36 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     if edit.kind == "rename" and edit.old:
         return _is_misnamed(edit.old, edit.new, before[at], attempt, set(elsewhere), survey)
     return True
+
+
+def _may_be_scalars(answer: Answer) -> bool:
+    """Whether shapes clash only because small plain letters are vectors elsewhere."""
+    attempt = answer.attempts[0]
+    if not answer.clash or not attempt.problem or any("transpose" in side.kinds for side in attempt.sides):
+        return False
+    letters = [node for side in attempt.sides for node in side.nodes if node.kind == "name"]
+    scope = attempt.problem.scope
+    return not any(n.bold or names.is_capital(n.text) or scope.describe(n.text).is_near for n in letters)
+
+
+def _rests_on_stale(question: Question, proof: Attempt, kind: str, size: int) -> bool:
+    """Whether a mended step needs something that was said far from here, and may no longer be meant."""
+    assert proof.problem
+
+    def holds(lens: Lens) -> bool:
+        return Decider().decided(question, read(question, lens)).holds
+
+    far = [entry for entry in proof.problem.used if not question.scope.is_near(entry.statement)]
+    has_special_case = any(isinstance(entry, Definition) and entry.is_special_case for entry in far)
+    if has_special_case and not holds(replace(proof.lens, special_cases=False)):
+        return True
+    is_of_other_file = any(entry.side.place.path != question.right.place.path for entry in far)
+    if is_of_other_file and not holds(replace(proof.lens, local=True)):
+        return True
+    is_far = any(isinstance(entry, StatedLaw) for entry in far) or 0 < len(far) == len(proof.problem.used)
+    if not is_far or size >= SHORT or kind == "sign":
+        return False
+    return any(side.kinds & MOMENTS for side in proof.sides) or not holds(replace(proof.lens, unfold=False))
 
 
 def _speaks_of_model(attempt: Attempt, proof: Attempt) -> bool:
@@ -185,94 +203,4 @@ def _is_misnamed(
         (is_relative and is_rare)
         or (new in side.names and is_relative)
         or (is_declared and attempt.reading is None)
-    )
-
-
-def rival_facts(answer: Answer) -> list[str]:
-    """Facts that the author may have left unsaid, any one of which makes the step true."""
-    informed = (attempt for attempt in answer.refutations if attempt.lens.customs)
-    attempt = next(chain(informed, answer.refutations), None)
-    if attempt is None or attempt.claim is None:
-        return []
-    for facts, wording in _plausible(attempt):
-        premises = [*attempt.facts, *facts]
-        if (
-            Screen(premises).agrees(attempt.claim)
-            and decide(attempt.claim, premises).outcome is not Outcome.REFUTED
-        ):
-            return [wording or " and ".join(map(describe, facts))]
-    return []
-
-
-def _plausible(attempt: Attempt) -> Iterator[tuple[list[Fact], str]]:
-    assert attempt.reading and attempt.problem
-    problem, builder = attempt.problem, attempt.reading.builder
-    letters = {
-        name: term for name in problem.primitives if (term := builder.name(name)).op in (Op.SYMBOL, Op.APPLY)
-    }
-    square = {name: term for name, term in letters.items() if term.rows == term.cols and not term.is_scalar}
-    plain = {name: term for name, term in square.items() if not problem.scope.describe(name).said & _SHAPING}
-
-    def transposed(*trees: Node) -> set[str]:
-        return {
-            node.args[0].names[0]
-            for tree in trees
-            for node in tree.nodes
-            if node.kind == "transpose" and len(node.args[0].names) == 1 and _symbols(node) == 1
-        }
-
-    # An author who transposes a letter on both sides, or in a definition, does not take it to be symmetric.
-    oriented = transposed(problem.roots[0]) & transposed(problem.roots[1]) | transposed(
-        *problem.definitions.values()
-    )
-    # Nor does one who writes XᵀX.
-    products = (node for root in problem.roots for node in root.nodes if node.kind == "product")
-    pairs = (pair for product in products for pair in pairwise(product.args))
-    oriented |= {b.text for a, b in pairs if a.kind == "transpose" and a.args[0].key == b.key}
-    symmetric: list[Fact] = [
-        Has(term, Property.SYMMETRIC) for name, term in plain.items() if name not in oriented
-    ]
-    yield from (([fact], "") for fact in symmetric)
-    if len(symmetric) > 1:
-        yield symmetric, ""
-    covariances = {fact.term for fact in attempt.facts if isinstance(fact, Has)}
-    for name, term in letters.items():
-        if (
-            term.cols.number != 1
-            and term not in covariances
-            and name in transposed(*problem.expressions)
-            and _is_basis(name)
-        ):
-            yield [Has(term, Property.ORTHOGONAL)], ""
-    unshaped = [
-        name
-        for name in square
-        if name in attempt.reading.shapes.inferred and not _looks_like_array(name, attempt)
-    ]
-    if unshaped:
-        yield (
-            [
-                Equal(
-                    square[name], terms.mul(terms.symbol(f"{{{name}}}_0"), terms.identity(square[name].rows))
-                )
-                for name in unshaped
-            ],
-            f"${', '.join(unshaped)}$ {'are scalars' if unshaped[1:] else 'is a scalar'}",
-        )
-
-
-_SHAPING = frozenset({"lower_triangular", "upper_triangular", "orthogonal", "asymmetric"})
-
-
-def _is_basis(name: str) -> bool:
-    """The letters that authors keep for orthogonal matrices."""
-    return names.letter(name) in ("U", "V", "Q", "R", "P", "O", "E", r"\Gamma", "W", "T", "S")
-
-
-def _looks_like_array(name: str, attempt: Attempt) -> bool:
-    assert attempt.problem
-    return any(
-        root.kinds & {"transpose", "identity", "grid", "tr", "det", "inverse"}
-        or any(n.bold for n in root.nodes)
-        for root in attempt.problem.expressions
     )
