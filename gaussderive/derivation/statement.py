@@ -70,9 +70,9 @@ def _independence(problem: Problem, laws: list[Law], *, are_linked: bool) -> str
     if len(noisy) < 2:
         return ""
     if are_linked:
-        return "In all else the laws form a Bayesian network, in which each has a noise of its own."
+        return "In all else the laws form a Bayesian network, whose noises are independent."
     if any(len(law.variables) > 1 or _parents(problem, law) for law in noisy):
-        return "The laws form a Bayesian network: each has a noise of its own."
+        return "The laws form a Bayesian network, whose noises are independent."
     return f"Assume that {in_words(law.variables[0] for law in noisy)} are independent."
 
 
