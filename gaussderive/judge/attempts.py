@@ -1,6 +1,6 @@
 """One reading of a question, put to the algebra."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gaussderive.algebra import terms
 from gaussderive.algebra.claims import Claim, Decision, Fact, Has, Outcome, Property, Relation
@@ -119,7 +119,7 @@ class Decider:
         """The first comparison that holds, or else the likeliest."""
         reading = read.reading
         if reading is None:
-            return read
+            return replace(read, comparison=question.comparisons(*read.sides)[0]) if read.sides else read
         attempts = []
         for comparison in comparisons or question.comparisons(*read.sides):
             attempt = Attempt(read.lens, read.sides, read.problem, reading, comparison)

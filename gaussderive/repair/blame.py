@@ -15,7 +15,7 @@ from gaussderive.meaning.records import Entry
 from gaussderive.meaning.statements import Side
 from gaussderive.meaning.survey import Survey
 from gaussderive.repair.evidence import could_be_slip, is_evidence, is_tautology
-from gaussderive.repair.rivals import rival_facts
+from gaussderive.repair.rivals import gram_letters, rival_facts
 from gaussderive.repair.search import Mend, Searcher
 from gaussderive.repair.values import MOMENTS
 from gaussderive.results import Verdict
@@ -45,6 +45,7 @@ class Blame:
         self.squaring = {
             t.statement.where.paragraph for t in survey.knowledge.traits.all() if t.what == "invertible"
         }
+        self.grams = gram_letters(survey)
         self.of_sign = {(j.link.statement, j.link.at): j for j in judgements}
         self.following = {j.before: j for j in judgements if j.before}
         self.starting = {j.link.left: j for j in judgements if j.before}
@@ -140,14 +141,16 @@ class Blame:
             and (not could_be_slip(answer) or self.follows_a_reason(at, judgement))
             and not self.is_stated_clash(answer)
         ):
-            self.hints[judgement] = rival_facts(answer), None
+            self.hints[judgement] = rival_facts(answer, self.grams), None
             return None
-        facts = [] if strict else rival_facts(answer)
+        facts = [] if strict else rival_facts(answer, self.grams)
         for question, failure in chain(self.askings(judgement, answer), self.as_rewriting(at, judgement)):
             mend, first = self.best(question, failure, question.right)
             hint = hint or first
             if facts or (
-                not strict and question is not judgement.question and (facts := rival_facts(failure))
+                not strict
+                and question is not judgement.question
+                and (facts := rival_facts(failure, self.grams))
             ):
                 break
             if question is judgement.question and self.blame_elsewhere(at, judgement, failure, mend):

@@ -17,13 +17,17 @@ class Candidates:
     def __init__(self, tree: Node, editor: Editor) -> None:
         self.tree, self.editor = tree, editor
         self.parents: dict[Node, Node | None] = {}
+        # Under a minimum or an integral with limits, constants may be dropped and variables changed.
+        self.enclosed: set[Node] = set()
         pending: list[tuple[Node, Node | None]] = [(tree, None)]
         while pending:
             node, parent = pending.pop()
             self.parents[node] = parent
-            # Constants and changes of variable may be dropped under a minimum or an integral with limits.
-            is_closed = node.kind == "prob" or node.text.startswith((r"\operatorname", r"\int"))
-            editable = () if is_closed else node.args[:1] if node.kind in _ONLY_BODY else node.args
+            is_limited = node.text.startswith((r"\operatorname", r"\int"))
+            if is_limited or parent in self.enclosed:
+                self.enclosed.add(node)
+            only_body = is_limited or node.kind in _ONLY_BODY
+            editable = () if node.kind == "prob" else node.args[:1] if only_body else node.args
             pending += [(arg, node) for arg in reversed(editable)]
         self.sites = list(self.parents)
         self.must_reshape = False
@@ -40,7 +44,8 @@ class Candidates:
     def local(self, rule: Rule, anywhere: bool = False) -> Iterator[Local]:
         for node in self.parents if anywhere else self.sites:
             for edit in rule(node, self.parents[node]):
-                if not (self.must_reshape and _keeps_shape(node, edit)):
+                is_open = self.parents[node] not in self.enclosed or edit.kind in ("transpose", "order")
+                if is_open and not (self.must_reshape and _keeps_shape(node, edit)):
                     yield node, edit
 
     def single(self, node: Node, edit: Edit) -> Edit:

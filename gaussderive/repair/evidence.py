@@ -19,7 +19,7 @@ SHORT = 6  # symbols in all; so short an equation may well be a premise
 
 
 def _symbols(node: Node) -> int:
-    return sum(part.kind == "name" for part in node.nodes)
+    return sum(part.kind in ("name", "identity") for part in node.nodes)
 
 
 def _flat(node: Node) -> list[str]:
@@ -127,6 +127,8 @@ def _may_be_scalars(answer: Answer) -> bool:
         return False
     letters = [node for side in attempt.sides for node in side.nodes if node.kind == "name"]
     scope = attempt.problem.scope
+    if any(scope.is_near(entry.statement) for entry in attempt.problem.used):
+        return False
     return not any(n.bold or names.is_capital(n.text) or scope.describe(n.text).is_near for n in letters)
 
 

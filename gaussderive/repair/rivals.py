@@ -11,17 +11,32 @@ from gaussderive.algebra.screening import Screen
 from gaussderive.algebra.terms import Op
 from gaussderive.judge.answer import Answer
 from gaussderive.judge.attempts import Attempt
+from gaussderive.meaning.survey import Survey
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node
 
+Grams = set[tuple[int, str]]
 
-def rival_facts(answer: Answer) -> list[str]:
+
+def gram_letters(survey: Survey) -> Grams:
+    """Each section with the X of its `XᵀX` and `XXᵀ`, which nobody writes for a symmetric X, and of `XX`."""
+    found: Grams = set()
+    for statement in survey.statements:
+        nodes = (node for side in statement.sides if side.tree for node in side.tree.nodes)
+        for pair in (pair for node in nodes if node.kind == "product" for pair in pairwise(node.args)):
+            first, second = (node.args[0] if node.kind == "transpose" else node for node in pair)
+            if first.kind == second.kind == "name" and first.text == second.text:
+                found.add((statement.where.section, first.text))
+    return found
+
+
+def rival_facts(answer: Answer, grams: Grams) -> list[str]:
     """Facts that the author may have left unsaid, any one of which makes the step true."""
     informed = (attempt for attempt in answer.refutations if attempt.lens.customs)
     attempt = next(chain(informed, answer.refutations), None)
     if attempt is None or attempt.claim is None:
         return []
-    for facts, wording in _plausible(attempt):
+    for facts, wording in _plausible(attempt, grams):
         premises = [*attempt.facts, *facts]
         if (
             Screen(premises).agrees(attempt.claim)
@@ -31,7 +46,7 @@ def rival_facts(answer: Answer) -> list[str]:
     return []
 
 
-def _plausible(attempt: Attempt) -> Iterator[tuple[list[Fact], str]]:
+def _plausible(attempt: Attempt, grams: Grams) -> Iterator[tuple[list[Fact], str]]:
     assert attempt.reading and attempt.problem
     problem, builder = attempt.problem, attempt.reading.builder
     letters = {
@@ -52,10 +67,9 @@ def _plausible(attempt: Attempt) -> Iterator[tuple[list[Fact], str]]:
     oriented = transposed(problem.roots[0]) & transposed(problem.roots[1]) | transposed(
         *problem.definitions.values()
     )
-    # Nor does one who writes XᵀX.
-    products = (node for root in problem.roots for node in root.nodes if node.kind == "product")
-    pairs = (pair for product in products for pair in pairwise(product.args))
-    oriented |= {b.text for a, b in pairs if a.kind == "transpose" and a.args[0].key == b.key}
+    turned = {name for node in problem.roots[0].nodes if node.kind == "transpose" for name in node.names}
+    oriented |= {name for name in turned & transposed(problem.roots[1]) if names.letter(name) not in _SPREADS}
+    oriented |= {name for name in plain if (problem.scope.where.section, name) in grams}
     symmetric: list[Fact] = [
         Has(term, Property.SYMMETRIC) for name, term in plain.items() if name not in oriented
     ]
@@ -88,6 +102,7 @@ def _plausible(attempt: Attempt) -> Iterator[tuple[list[Fact], str]]:
         )
 
 
+_SPREADS = ("P", "S", "Q", "R", "C", r"\Sigma", r"\Lambda")  # so often symmetric that a ᵀ comes and goes
 _SHAPING = frozenset({"lower_triangular", "upper_triangular", "orthogonal", "asymmetric"})
 
 

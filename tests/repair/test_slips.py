@@ -97,3 +97,31 @@ def test_each_example_has_its_one_error_and_the_fix_leaves_none(name, line, fixe
     assert wrong.line == line
     assert fixed in wrong.fix.new and wrong.fix.safe
     assert {step.verdict for step in after} <= {Verdict.GIVEN, Verdict.PROVED}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$-\frac12 (x - m)^T L (x - m) = -\frac12 x%s L x + \frac12 x^T L m + \frac12 m^T L x + C$$",
+        r"$$\min_u (Ax + Bu)^T (Ax + Bu) = \min_u (x^T A^T A x + 2 u^T B^T A x + u^T B%s B u)$$",
+        r"$$(y - Xw)^T (y - Xw) = y^T y - 2 y^T X w + w^T X%s X w$$",
+        r"Let $x = Wz + b + e$, $z \sim N(0, I)$ and $e \sim N(0, R)$. $$Cov[x, z] = E[(x - b) z%s]$$",
+    ],
+    ids=["beside a constant", "under a minimum", "in a Gram matrix", "in a moment"],
+)
+def test_a_lost_transpose_is_put_back(text):
+    assert mended(text % "") == text % "^T"
+    assert verdicts(text % "^T").endswith("proved")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X \sim N(0, I)$ and $Y = LX$. For example, $$Y \sim N([0; 1], [[1, 0.8]; [0.8, 1]])$$",
+        "Let $x$ and $y$ be vectors.\n\n# Scalars\n\n" r"$$cov(x, y) = E[(x - E[x]) (y - E[y])]$$",
+        "Take $m = 0$.\n\n# In general\n\n" r"$$(x - c)^T (x - a) + m = x^T x - c^T x - x^T a + c^T a + m$$",
+    ],
+    ids=["a numeric example", "vectors elsewhere", "a special case elsewhere"],
+)
+def test_what_was_said_of_something_else_accuses_nothing(text):
+    assert "wrong" not in verdicts(text)
