@@ -52,8 +52,8 @@ class Conversion:
 
         variables, in_model = set(self.problem.model.law_of), set(terms.subterms(*used))
         if not clock:  # over time, those are the known inputs
-            mentioned = {x for law in model.laws for x in law.mean.symbols if x.data in stated.conditions}
-            self.problem.lawless = {self(x) for x in mentioned if x.cols == ONE != x.rows} - variables
+            parents = {x for law in laws for x in law.mean.symbols if x.cols == ONE != x.rows} - variables
+            self.problem.lawless = {x for x in parents if self._originals.get(x, x).data in stated.conditions}
         for definition in definitions:
             named = terms.named(self._spelled(definition.data), self(definition.args[0]))
             [body] = named.args

@@ -226,6 +226,7 @@ class _Inquiry:
             self.richest.reading
             and self.richest.reading.randomness.has_unknowns
             and self.kinds & {"E", "cov"}
+            and not self.keeps_a_mean()
         ):
             for unfold in (False, True):
                 excuse = "holds if the random terms are independent with zero mean: say so"
@@ -246,6 +247,14 @@ class _Inquiry:
                 self.decider.decided(question, self.richest, loose),
                 r"holds up to a constant: add $+ \text{const}$",
             )
+
+    def keeps_a_mean(self) -> bool:
+        """Who writes `E[x]` in a result, where the step began with none, does not take it to be zero."""
+        left, right = (
+            {node.key for node in side.nodes if node.kind == "E" and node.args[0].kind == "name"}
+            for side in self.first.sides
+        )
+        return bool(right - left) and self.first.sides[0].bare.key in left
 
     def may_drop_constant(self) -> bool:
         """Whether a "+ C" changes from line to line, or a log density leaves out its normalising constant."""

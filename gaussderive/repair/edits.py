@@ -273,8 +273,8 @@ class Editor:
         scripts = list(_SUPERSCRIPT.finditer(self.text, node.start, node.end)) if is_split else []
         return [(node.start, node.end, self.spell(name) + (scripts[-1][0] if scripts else ""))]
 
-    def insertions(self, pool: Sequence[str]) -> Rule:
-        """A lost factor."""
+    def insertions(self, name: str, script: str) -> Rule:
+        """A lost factor, with no script, or with `^{-1}`, `^T` or `^2`."""
 
         def rule(node: Node, parent: Node | None) -> Iterator[Edit]:
             if node.kind in {"sum", "product"} | _LAWS | _CONSTANTS or _is_signed(node):
@@ -282,25 +282,18 @@ class Editor:
             if parent and parent.kind in _RAISED:
                 return
             is_last = parent is None or parent.kind != "product" or parent.args[-1] is node
-            for name in pool:
-                letter = node.over("name", text=name)
-                third = (
-                    (self.mark, letter.over("transpose", letter))
-                    if names.is_capital(name)
-                    else ("^2", _squared(letter))
+            factor = node.over("name", text=name)
+            if script == "^2":
+                factor = _squared(factor)
+            elif script:
+                factor = factor.over("transpose" if script == "^T" else "inverse", factor)
+            typed = self.mark if script == "^T" else script
+            for where in ("before", "after")[: 1 + is_last]:
+                tree = node.over("product", *((node, factor) if where == "after" else (factor, node)))
+                message = f"put ${name}{script}$ {where} {self.shown(node)}"
+                yield Edit(
+                    tree, "insert", message, partial(self._inserted, node, name, typed, where), new=name
                 )
-                for script, factor in (("", letter), ("^{-1}", letter.over("inverse", letter)), third):
-                    for where in ("before", "after")[: 1 + is_last]:
-                        tree = node.over("product", *((node, factor) if where == "after" else (factor, node)))
-                        shown = name + (script if script != self.mark else "^T")
-                        message = f"put ${shown}$ {where} {self.shown(node)}"
-                        yield Edit(
-                            tree,
-                            "insert",
-                            message,
-                            partial(self._inserted, node, name, script, where),
-                            new=name,
-                        )
 
         return rule
 

@@ -112,7 +112,9 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     if edit.kind == "insert":  # or the letter was set to one
         if proof.lens.premises and edit.new in proof.problem.beneath(*proof.problem.premises[-1]):
             return True
-        return answer.clash.between_stated if answer.clash else edit.new in stays
+        lost = question.scope.describe(edit.new)
+        is_oblong = lost.is_near and lost.extent is not None and lost.extent[1] not in (None, lost.extent[0])
+        return answer.clash.between_stated if answer.clash else edit.new in stays or is_oblong
     if edit.kind == "drop":
         return (not edit.old or edit.old in elsewhere) and (not answer.clash or answer.clash.between_stated)
     if edit.kind == "rename" and edit.old:

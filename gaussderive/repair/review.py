@@ -9,6 +9,7 @@ from gaussderive.read.document import Document
 from gaussderive.repair.blame import Blame
 from gaussderive.repair.diagnosis import diagnosed
 from gaussderive.results import Label, Step, Verdict
+from gaussderive.syntax.names import is_capital
 from gaussderive.syntax.tree import Unreadable
 
 
@@ -69,7 +70,7 @@ def _explained(step: Step, judgement: Judgement, blame: Blame) -> Step:
     if facts:
         message = f"holds if {facts[0]}: say so, or add the comment `gaussderive: {facts[0]}`"
         return replace(step, message=message + (f"; or else {mend.edit.message}" if mend else ""))
-    if mend and mend.edit.kind == "rename":
+    if mend and mend.edit.kind == "rename" and is_capital(mend.edit.old) == is_capital(mend.edit.new):
         return replace(
             step, message=f"holds if ${mend.edit.old} = {mend.edit.new}$: say so, or else {mend.edit.message}"
         )

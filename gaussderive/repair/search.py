@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 
 from gaussderive import results
 from gaussderive.algebra.claims import Outcome
@@ -14,6 +14,7 @@ from gaussderive.judge.attempts import read
 from gaussderive.judge.inquiry import inquire
 from gaussderive.judge.question import Question
 from gaussderive.meaning.fitting import Clash
+from gaussderive.meaning.gather import Problem
 from gaussderive.meaning.lens import Lens
 from gaussderive.meaning.letters import density_name
 from gaussderive.meaning.records import Mended
@@ -31,7 +32,7 @@ from gaussderive.syntax.tree import Node
 
 MAX_EDITS = 600  # screened for one side of one step, in its plainest reading
 MAX_FURTHER_EDITS = 200  # in each other reading
-MAX_INSERTIONS = 160
+MAX_INSERTIONS = 200
 MAX_SURVIVORS = 5
 MAX_RELATIVES = 8
 MAX_NAMES = 16
@@ -169,15 +170,15 @@ class Searcher:
         yield from candidates.repeated(editor.renames(kin))
         if gap.size <= 2:
             yield from candidates.swaps(accented if gap.size else lambda _: [], transposes=not gap.size)
-        if not gap.extra and (gap.missing or (sieve.at == 1 and not tree.kinds & MOMENTS)):
+        if not gap.extra and (gap.missing or sieve.at == 1):
             # A lost factor is likeliest to be one that the other side has more often.
-            here, there = (
-                Counter(n.text for n in problem.roots[at].nodes) for at in (sieve.at, 1 - sieve.at)
-            )
-            lost = [name for name in bringing if gap.missing or attempt.failure or there[name]]
-            lost.sort(key=lambda name: here[name] - there[name])
-            insertions = (editor.insertions([name]) for name in lost[:MAX_INSERTED])
-            yield from islice(candidates.singles(*insertions), MAX_INSERTIONS)
+            here, there = (_occurrences(problem, problem.roots[at]) for at in (sieve.at, 1 - sieve.at))
+            lost = sorted(bringing, key=lambda name: here[name] - there[name])[:MAX_INSERTED]
+            scripted = [(name, script) for script in ("", "^{-1}") for name in lost]
+            scripted += [(name, "^T" if names.is_capital(name) else "^2") for name in lost]
+            insertions = starmap(editor.insertions, scripted)
+            is_dear = bool(tree.kinds & MOMENTS) and not gap.missing
+            yield from islice(candidates.singles(*insertions), MAX_INSERTIONS // (4 if is_dear else 1))
 
     def values(self, question: Question, side: Side, mended: Mended) -> Iterator[Edit]:
         """Where the other side is fixed by the model, and this one is its value or defines it."""
@@ -242,6 +243,12 @@ class Searcher:
                 is_proved = answer.proof.outcome is Outcome.PROVED and not answer.proof.lens.centred
                 return Mend(side, edit, answer, changes if is_proved else None)
         return None
+
+
+def _occurrences(problem: Problem, side: Node) -> Counter[str]:
+    """How often each name is written in a side and in the definitions behind it."""
+    bodies = (problem.definitions[name] for name in problem.beneath(side) if name in problem.definitions)
+    return Counter(node.text for tree in (side, *bodies) for node in tree.nodes)
 
 
 def _both(first: Edit, second: Edit) -> Callable[[], list[Splice]]:

@@ -98,6 +98,7 @@ def test_a_range_stands_for_its_members():
         (BAYES, "p(w)", r"no variable \$w\$"),
         (BAYES, "p(b|y)", r"\$b\$ has no law"),
         (r"Let $p(y | x) = N(y | H x, R)$.", "p(y)", r"\$x\$ has no law; state one"),
+        (r"$x \sim N(0, P)$, $y = H x + v$, where $v$ is random noise.", "p(x|y)", r"\$v\$ has no law"),
         (BAYES, "p(H)", "not a column"),
         (BAYES, "KL[theta || y]", "differ in size"),
         (

@@ -110,7 +110,7 @@ def test_each_example_has_its_one_error_and_the_fix_leaves_none(name, line, fixe
     ids=["beside a constant", "under a minimum", "in a Gram matrix", "in a moment"],
 )
 def test_a_lost_transpose_is_put_back(text):
-    assert mended(text % "") == text % "^T"
+    assert mended(text % "") in (text % "^T", text % "^{T}")
     assert verdicts(text % "^T").endswith("proved")
 
 
@@ -125,3 +125,15 @@ def test_a_lost_transpose_is_put_back(text):
 )
 def test_what_was_said_of_something_else_accuses_nothing(text):
     assert "wrong" not in verdicts(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "factor"),
+    [
+        (r"Let $b = (X^T W X)^{-1} X^T W y$. Then $$y - X b = (I - X (X^T W X)^{-1} X^T%s) y$$", " W"),
+        (r"Let $A \in \mathbb{R}^{m \times n}$ and $z = A x + b$. Then $$E[z] = %sE[x] + b$$", "A "),
+    ],
+    ids=["behind a definition", "before a moment"],
+)
+def test_a_lost_factor_is_put_back(text, factor):
+    assert mended(text % "") == text % factor
