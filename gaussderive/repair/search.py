@@ -176,6 +176,11 @@ class Searcher:
             lost = sorted(bringing, key=lambda name: here[name] - there[name])[:MAX_INSERTED]
             scripted = [(name, script) for script in ("", "^{-1}") for name in lost]
             scripted += [(name, "^T" if names.is_capital(name) else "^2") for name in lost]
+            if attempt.failure:  # only these change a shape
+                scripted = [
+                    (name, script) for name in filter(names.is_capital, lost) for script in ("", "^T")
+                ]
+                scripted += [(name, "") for name in lost if not names.is_capital(name)]
             insertions = starmap(editor.insertions, scripted)
             is_dear = bool(tree.kinds & MOMENTS) and not gap.missing
             yield from islice(candidates.singles(*insertions), MAX_INSERTIONS // (4 if is_dear else 1))

@@ -14,7 +14,8 @@ from gaussderive.meaning.statements import Side
 from gaussderive.repair.gaps import gap_of
 from gaussderive.syntax.tree import Node, Unreadable
 
-MAX_REREADINGS = 40  # edits of one side that may have their shapes inferred afresh
+MAX_REREADINGS = 40  # edits of a right side that may have their shapes inferred afresh
+MAX_OTHER_REREADINGS = 14  # of a left side or a definition, where slips are rarer
 
 
 def telling_attempts(answer: Answer, strict: bool) -> list[Attempt]:
@@ -61,12 +62,12 @@ class Sieve:
         self.question, self.attempt, self.side = question, attempt, side
         self.at = 0 if side is question.left else 1 if side is question.right else None
         self.screen = Screen(attempt.facts) if attempt.claim else None
-        self.rereadings = 0
+        self.rereadings_left = MAX_REREADINGS if self.at == 1 else MAX_OTHER_REREADINGS
         self.gap = gap_of(attempt, 1 if self.at is None else self.at)
 
     @property
     def is_spent(self) -> bool:
-        return self.rereadings >= MAX_REREADINGS and (self.screen is None or self.at is None)
+        return self.rereadings_left <= 0 and (self.screen is None or self.at is None)
 
     def passes(self, tree: Node) -> bool:
         attempt, reading = self.attempt, self.attempt.reading
@@ -84,8 +85,8 @@ class Sieve:
             return self._passes_afresh(tree)
 
     def _passes_afresh(self, tree: Node) -> bool:
-        self.rereadings += 1
-        if self.rereadings > MAX_REREADINGS:
+        self.rereadings_left -= 1
+        if self.rereadings_left < 0:
             return False
         lens = self.attempt.lens
         fresh = read(self.question, replace(lens, mended={**lens.mended, self.side: tree}))
