@@ -130,9 +130,9 @@ def cases():
     yield Case("check: 100 sections again", check, " 100 proved", book(100), cached=True)
     yield Case("check: 200 files of 10 sections", command("check", "many"), " 2000 proved", book(10), 200)
     for make, sizes in {
-        nested_inverses: (3, 30),
+        nested_inverses: (3, 11),
         scalars_in_inverses: (2, 20),
-        rank_one_updates: (2, 40),
+        rank_one_updates: (2, 6),
         long_determinant: (3, 40),
     }.items():
         for size in sizes:

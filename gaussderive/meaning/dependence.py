@@ -11,6 +11,8 @@ from gaussderive.syntax.tree import Node, Unreadable
 if TYPE_CHECKING:
     from gaussderive.meaning.build import Builder
 
+_MOMENT_LETTERS = (r"\mu", r"\Sigma", r"\sigma", r"\Lambda", "m", "V", "S")
+
 
 def require_visible(builder: "Builder", variable: str, expressions: Sequence[Node]) -> None:
     """Before differentiating or integrating by a variable, or calling something constant in it."""
@@ -50,9 +52,6 @@ def _is_parameter(variable: str, name: str) -> bool:
         script = script.partition("|")[2]
     is_moment_label = "|" not in names.subscript(name) and names.letter(name) in _MOMENT_LETTERS
     return not is_moment_label and variable in re.findall(r"\\[A-Za-z]+|[A-Za-z]", script)
-
-
-_MOMENT_LETTERS = (r"\mu", r"\Sigma", r"\sigma", r"\Lambda", "m", "V", "S")
 
 
 def _overlaps(other: Term, variable: Term) -> bool:

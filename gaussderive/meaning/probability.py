@@ -16,6 +16,7 @@ from gaussderive.gaussian.model import Model, NotGaussian
 from gaussderive.gaussian.simplify import simplify
 from gaussderive.gaussian.tidy import factors, is_zero, minus, times, transposed, unnamed
 from gaussderive.meaning.dependence import require_visible
+from gaussderive.meaning.independence import independent_sum
 from gaussderive.meaning.linear import Linear
 from gaussderive.meaning.randomness import Randomness, parts_of
 from gaussderive.syntax import names
@@ -115,6 +116,10 @@ class Probability:
 
     def _covariance(self, first: Term, second: Term, given: list[Term], family: str, label: str) -> Term:
         model = self.randomness.model(family, with_lawless=True)
+        if first is second and not given and (split := independent_sum(self.randomness, first, model)):
+            weight, total = split
+            each = self._covariance(total.args[0], total.args[0], given, family, label)
+            return times(weight, terms.sum_over(each, *total.args[1:]), transposed(weight))
         try:
             if all(self._is_computable(term, given, model, label) for term in (first, second)):
                 return moments.covariance(first, second, model, self._random(given, model))

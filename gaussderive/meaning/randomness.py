@@ -15,6 +15,7 @@ from gaussderive.gaussian.tidy import is_zero, minus, times, transposed, unnamed
 from gaussderive.meaning.dependence import is_entry_of, may_coincide
 from gaussderive.meaning.gather import Moments
 from gaussderive.meaning.habits import Habit
+from gaussderive.meaning.independence import is_customary, said_of
 from gaussderive.syntax import names
 from gaussderive.syntax.tree import Node, Unreadable
 
@@ -51,7 +52,7 @@ class Randomness:
         self.is_guessed = False  # a symbol was taken to be random for want of a reason not to
         self.stated: dict[Law, Moments] = {}
         self._models: dict[tuple[str, bool], Model | None] = {}
-        self._name_of: dict[Term, str] = {}
+        self.name_of: dict[Term, str] = {}
 
     def _sides_of_moments(self) -> tuple[set[str], set[str]]:
         """The symbols that the step has under a moment, and those that it has outside any."""
@@ -166,7 +167,7 @@ class Randomness:
             if all(v.op in (Op.SYMBOL, Op.APPLY) and v.cols == ONE and v not in covered for v in variables):
                 covered.update(variables)
                 laws.append(self._law(variables, stated))
-        self._name_of.update((self.builder.name(name), name) for name in self.problem.primitives)
+        self.name_of.update((self.builder.name(name), name) for name in self.problem.primitives)
         if with_lawless:
             laws += [self._law((v,), None) for v in self.lawless if v.cols == ONE and v not in covered]
         return laws
@@ -181,7 +182,7 @@ class Randomness:
             parts = {"E": terms.zero(size), "cov": terms.identity(size)} | parts
         lens = self.problem.lens
         if "E" not in parts and (
-            "zero_mean" in said or lens.centred or (lens.customs and self._is_noise(variables[0]))
+            "zero_mean" in said or lens.centred or (lens.customs and self.is_noise(variables[0]))
         ):
             parts["E"] = terms.zero(size)
             self.assumptions[f"${latex(variables[0])}$ has zero mean"] = None
@@ -221,12 +222,12 @@ class Randomness:
             return terms.mul(spread, spread)
         return terms.inverse(spread) if "precision" in said else spread
 
-    def _is_noise(self, variable: Term) -> bool:
+    def is_noise(self, variable: Term) -> bool:
         name = latex(variable)
         return any("noise" in self.scope.describe(known).said for known in (name, names.stem(name)))
 
     def _cross(self, first: Law, second: Law) -> Term | None:
-        said = self._said_of(first, second)
+        said = said_of(self, first, second)
         for one, other in ((first, second), (second, first)):
             if (stated := self._stated_cross(one, other)) is not None and not (said and is_zero(stated)):
                 return stated if one is first else transposed(stated)
@@ -240,7 +241,7 @@ class Randomness:
         if (
             said
             or self.problem.lens.centred
-            or (self.problem.lens.customs and self._is_customary(first, second))
+            or (self.problem.lens.customs and is_customary(self, first, second))
         ):
             self.assumptions[
                 " and ".join(map(self._noise_name, ordered)) + f" are {said or 'independent'}"
@@ -265,7 +266,7 @@ class Randomness:
         for stated in self.problem.laws:
             if stated.variable.kind == "list":
                 sides = [tuple(parts_of(self.builder.term(arg))) for arg in stated.variable.args]
-                if sides == [first.variables, second.variables] and not self._has_parents(first, second):
+                if sides == [first.variables, second.variables] and not self.has_parents(first, second):
                     if "cov" in stated.parts:
                         return self.builder.term(stated.parts["cov"])
                     return minus(
@@ -273,7 +274,7 @@ class Randomness:
                     )
         return None
 
-    def _has_parents(self, *laws: Law) -> bool:
+    def has_parents(self, *laws: Law) -> bool:
         random = {variable for law in self.stated for variable in law.variables}
         return any(not random.isdisjoint(law.mean.symbols) for law in laws)
 
@@ -293,45 +294,6 @@ class Randomness:
         # "y ~ N(Hx, R)" speaks of y given x.
         given |= random & child.mean.symbols
         return given >= {*other.variables, *(random & other.mean.symbols)}
-
-    def _said_of(self, *laws: Law) -> str:
-        """Whether the text calls two laws' noises "independent" or "uncorrelated"."""
-        first, second = (self._name_of.get(law.variables[0], "") for law in laws)
-        if self._may_contain(first, second) or self._may_contain(second, first):
-            return ""
-        has_structure = bool(self.problem.definitions) or any(law.given for law in self.problem.laws)
-        for said in self.scope.independences(first, second):
-            # In a Markov model it is the noises that are independent, and only stated laws have noises.
-            is_covered = said.kind != "markov" or (
-                all(law in self.stated for law in laws) and (has_structure or self._has_parents(*self.stated))
-            )
-            if said.kind != "dependent" and is_covered and (said.names or self._is_customary(*laws)):
-                return "uncorrelated" if said.kind == "uncorrelated" else "independent"
-        return ""
-
-    def _is_customary(self, *laws: Law) -> bool:
-        """Primitive noises with no stated cross-covariance are independent of all the rest."""
-        first, second = (self._name_of.get(law.variables[0], "") for law in laws)
-        if self._may_contain(first, second) or self._may_contain(second, first):
-            return False
-        if any(said.kind == "dependent" and said.names for said in self.scope.independences(first, second)):
-            return False
-        is_noise = any(self._is_noise(law.variables[0]) or is_zero(law.mean) for law in laws) or any(
-            "raw" in self.stated[law].parts for law in laws if law in self.stated
-        )
-        return is_noise or all(law in self.stated and law.gaussian for law in laws)
-
-    def _may_contain(self, whole: str, part: str) -> bool:
-        """Whether a name whose definition is not in use could depend on another that is no later."""
-        if whole in self.problem.hidden:
-            return True
-        times_behind = [index for name in self.problem.folded.get(whole, ()) for index in names.indices(name)]
-        return any(
-            a.letter == b.letter and a.offset <= b.offset
-            for a in names.indices(part)
-            for b in times_behind
-            if a.letter
-        )
 
     def is_noisy(self, body: Node) -> bool:
         """Whether a definition adds a noise, so that it describes data, which are held fixed."""

@@ -41,6 +41,11 @@ CASES = {
     "a kernel's mirror": r"$$(K_{uf} K_{fu})^T K_{uf} = K_{uf} K_{fu} [K_{uf}|K_{uf} K_{fu} K_{uf}]$$",
     "a labelled function": r"Let $L(b)_{ridge} = b^T b$. Then $$\nabla_b L(b)_{ridge} + b = [3|2] b$$",
     "summed entries": r"$$\sum_i [A B]_{ii} + 1 = \sum_i \sum_j A_{ij} B_{[ji|ij]} + 1$$",
+    "a sample mean": r"Let $x_i \sim N(m, v)$ be [iid|given]. $$Var(\frac1n \sum_{i=1}^n x_i) = v / n$$",
+    "a shared term": r"Let $z \sim N(0, 1)$, and let $x_i \sim N([m|z], 1)$ be iid. "
+    r"$$Var(\sum_{i=1}^n x_i) = n$$",
+    "a mean of vectors": r"Let $x_i \in \mathbb{R}^d$ be iid, $x_i \sim N(m, S)$, $y = \sum_{i=1}^n x_i$. "
+    r"$$Cov(A y) = [n|n^2] A S A^T$$",
     "a value for a condition": r"Let $x \sim N(m, 1)$. $$2 p(x \mid m = 0) = 2 N(x; [0|m], 1)$$",
 }
 
