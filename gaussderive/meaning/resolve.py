@@ -77,7 +77,9 @@ class _Resolver(Products):
     def name(self, tree: Node) -> Node:
         name, stem, dialect = tree.text, names.stem(tree.text), self.dialect
         said = dialect.declared.get(dialect.in_font(name, tree.bold), ())
-        is_plain_identity = stem in _IDENTITIES and "^" not in name and not dialect.is_function(name)
+        is_plain_identity = (
+            stem in _IDENTITIES and "^" not in name and (tree.bold or not dialect.is_function(name))
+        )
         if "identity" in said or (is_plain_identity and not ("scalar" in said or "vector" in said)):
             return Node("identity", [], tree.start, tree.end, names.subscript(name))
         if stem in _ZEROS or (stem == "O" and tree.bold and not dialect.is_variable(name)):

@@ -98,7 +98,7 @@ def is_evidence(question: Question, answer: Answer, mend: Mend, survey: Survey) 
     size = sum(map(_symbols, before))
     if not question.strict and (_may_be_scalars(answer) or _rests_on_stale(question, proof, edit.kind, size)):
         return False
-    if names.stem(edit.old or "x") == "I":
+    if "I" in (names.stem(edit.old or "x"), names.stem(edit.new or "x")):
         return False  # it is the identity after all
     if not is_fixed and (is_tautology(question, mend) or size < 3):
         return False

@@ -46,6 +46,7 @@ CASES = {
     r"$$Var(\sum_{i=1}^n x_i) = n$$",
     "a mean of vectors": r"Let $x_i \in \mathbb{R}^d$ be iid, $x_i \sim N(m, S)$, $y = \sum_{i=1}^n x_i$. "
     r"$$Cov(A y) = [n|n^2] A S A^T$$",
+    "an identity beside information": r"Write $I(x, y)$ for information. $$(A + \mathbf{I}) B = AB + [B|A]$$",
     "a value for a condition": r"Let $x \sim N(m, 1)$. $$2 p(x \mid m = 0) = 2 N(x; [0|m], 1)$$",
 }
 
