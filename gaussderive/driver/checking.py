@@ -59,10 +59,11 @@ def holds_strictly(tex: str) -> bool:
     from gaussderive.read.documents import read_text
 
     return all(
-        judgement.answer.verdict in (Verdict.PROVED, Verdict.GIVEN)
+        (judgement.answer.verdict in (Verdict.PROVED, Verdict.GIVEN) and not judgement.answer.clash)
         # What prose claims is a step only if it is proved or wrong.
         or (judgement.link.statement.spoken and judgement.answer.verdict is not Verdict.WRONG)
-        for judgement in judge(survey(read_text(tex, "<export>.tex")), True)
+        for part in read_text(tex, "<export>.tex").parts()
+        for judgement in judge(survey(part), True)
     )
 
 

@@ -25,19 +25,18 @@ class StatedModel:
     """The laws and definitions that hold at the end of a document's first model, as written."""
 
     def __init__(self, document: Document) -> None:
-        self._survey = survey(document)
-        judgements = judge(self._survey, strict=False)
-        laws = self._survey.knowledge.laws.all()
-        if all(law.variable.kind == "list" for law in laws):
+        for part in document.parts():
+            self._survey = survey(part)
+            judgements = judge(self._survey, strict=False)
+            laws = self._survey.knowledge.laws.all()
+            if variables := [law.variable for law in laws if law.variable.kind != "list"]:
+                break
+        else:
             raise InputError(f"{document.path}: no Gaussian law is stated")
-        epoch = laws[0].statement.where.epoch
-        last = [j for j in judgements if j.link.statement.where.epoch == epoch][-1].link.statement.where
+        last = judgements[-1].link.statement.where
         self._scope = Scope(self._survey.knowledge, last._replace(position=last.position + 1))
         self._lens = Lens(customs=True, as_written=True)
         self.names = set(self._survey.uses) | self._survey.knowledge.dialect.size_letters
-        variables = [
-            law.variable for law in laws if law.statement.where.epoch == epoch and law.variable.kind != "list"
-        ]
         roots = [variables[0].over("E", variables[0], variables[0].over("list")), *variables]
         self._reading = self._read(roots, judgements, document.path)
         for name in self._defined_names():

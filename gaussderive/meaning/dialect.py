@@ -36,7 +36,7 @@ class Dialect:
         self.functions: set[str] = set()
         self.defined_functions: set[str] = set()  # those that are given a formula with no moment in it
         self.variances: set[str] = set()  # letters used as Var is, such as the Σ of Σ(X)
-        self.distributed: set[str] = set()  # the names that are given any law
+        self.distributed: dict[str, set[int]] = {}  # the sections in which each name is given any law
         self._quotients: list[Sequence[Node]] = []
         self.indices: set[str] = set()
         self.clocks: set[str] = set()  # the k of x(k+1)
@@ -59,7 +59,7 @@ class Dialect:
                 self._survey(tree)
             self._survey_variances(trees)
             if statement.name and statement.signs and statement.signs[0].text == r"\sim":
-                self.distributed.add(statement.name)
+                self.distributed.setdefault(statement.name, set()).add(statement.where.section)
             if statement.signs and statement.sides[0].tree:
                 self._survey_head(statement.sides[0].tree, trees[1:])
         self.signals = {name for name, letters in self._arguments.items() if letters & self.clocks}

@@ -1,7 +1,6 @@
 """What a document has said so far. Nothing is erased, so any step's context can be looked up again."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 
 from gaussderive.meaning.declarations import Trait
@@ -26,9 +25,7 @@ class Knowledge:
         self.premises = Shelf[Premise](set())
         self.traits = Shelf[Trait](dialect.indices)
         self.rebindings = Shelf[int](set())
-        self.independences: dict[int, list[Independence]] = defaultdict(list)
-        for independence in independences:
-            self.independences[independence.statement.where.epoch].append(independence)
+        self.independences = list(independences)
 
     def declare(self, trait: Trait) -> None:
         where = trait.statement.where

@@ -85,7 +85,8 @@ class Randomness:
             described, term = self.scope.describe(name).said, self.builder.name(name)
             if name in with_law or name not in inside or term.op not in (Op.SYMBOL, Op.APPLY):
                 continue
-            is_distributed = name in self.scope.knowledge.dialect.distributed
+            sections = self.scope.knowledge.dialect.distributed.get(name, ())
+            is_distributed = self.scope.where.section in sections and "constant" not in described
             is_variable = is_distributed or (name in conditions and term.cols == ONE)
             if described & _RANDOM or (is_variable and name not in parameters):
                 said[name] = True

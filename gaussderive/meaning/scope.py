@@ -44,7 +44,7 @@ class Scope:
 
     def holds(self, entry: Entry, mentioned: Iterable[str], doubts: bool) -> bool:
         said = entry.statement.where
-        if said.epoch != self.where.epoch or (entry.doubt and not doubts):
+        if entry.doubt and not doubts:
             return False
         if (entry.passing or entry.doubt) and said.section != self.where.section:
             return False
@@ -96,9 +96,7 @@ class Scope:
         here, shelf = self.where, self.knowledge.traits
         since = self.rebound_at(name)
         before = list(islice(shelf.exact(name, here.position), MEMORY))
-        before = [
-            t for t in before if t.statement.where.epoch == here.epoch and t.statement.where.position >= since
-        ]
+        before = [t for t in before if t.statement.where.position >= since]
         after = list(islice(shelf.later(name, here.position), MEMORY))
         after = [t for t in after if t.statement.where.section == here.section]
         # A "where" clause describes the formula before it, and overrules what was said long ago.
@@ -147,7 +145,7 @@ class Scope:
     def _carries(self, trait: Trait, change: Mapping[str, names.Index]) -> bool:
         letters = {letter for size in trait.extent or () if size for letter in size.letters}
         varies = any(index.letter in change for letter in letters for index in names.indices(letter))
-        return trait.statement.where.epoch == self.where.epoch and not varies and self._lasts(trait)
+        return not varies and self._lasts(trait)
 
     def has_habit(self, name: str, habit: Habit, loosely: bool = False) -> bool:
         return self.knowledge.habits.has(None, name, habit, loosely)
@@ -156,7 +154,7 @@ class Scope:
         """What has been said of these two, or of all noises."""
         indices = self.knowledge.dialect.indices
         pair = {names.family(name, indices)[0] for name in (first, second)}
-        for said in self.knowledge.independences[self.where.epoch]:
+        for said in self.knowledge.independences:
             is_known = said.statement.where.position <= self.where.position or self._trails(said.statement)
             covered = {names.family(name, indices)[0] for name in said.names}
             if is_known and (not covered or pair <= covered):

@@ -53,12 +53,11 @@ class Sign(NamedTuple):
 
 
 class Where(NamedTuple):
-    """When in a document something is said. An epoch runs from one `reset` to the next."""
+    """When in a document something is said."""
 
     position: int
     paragraph: int
     section: int
-    epoch: int
 
 
 @dataclass(eq=False)
@@ -98,7 +97,7 @@ def sides_of(formula: Formula, chain: Chain) -> Iterator[Side]:
 class _Reader:
     def __init__(self) -> None:
         self.sentences: list[Sentence] = [[]]
-        self.where = Where(0, 0, 0, 0)
+        self.where = Where(0, 0, 0)
         self.cues: set[str] = set()
         self.directive = ""
         self.last: Statement | None = None  # the latest chain, or displayed expression
@@ -132,9 +131,9 @@ class _Reader:
         self.cues, self.at_break = set(), False
         self.where = self.where._replace(paragraph=self.where.paragraph + new_paragraph)
 
-    def begin_section(self, forget: bool = False) -> None:
+    def begin_section(self) -> None:
         self.end_sentence(new_paragraph=True)
-        self.where = self.where._replace(section=self.where.section + 1, epoch=self.where.epoch + forget)
+        self.where = self.where._replace(section=self.where.section + 1)
         self.last = None
 
     def read(self, formula: Formula) -> None:
@@ -218,8 +217,6 @@ def sentences_of(document: Document) -> list[Sentence]:
                     reader.hear(phrase)
             case Heading():
                 reader.begin_section()
-            case Directive("reset"):
-                reader.begin_section(forget=True)
             case Directive(word):
                 reader.directive = word
             case Formula():

@@ -1,10 +1,10 @@
 """A document as prose and formulas in reading order, every character traceable to its source."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from gaussderive.results import Edit, Place
@@ -88,3 +88,11 @@ class Document:
     items: tuple[Item, ...]
     sources: tuple[Source, ...]  # its own and its included files', not those of shared declarations
     notices: tuple[str, ...] = ()
+
+    def parts(self) -> Iterator["Document"]:
+        """From each `reset` to the next. Each is read as if it stood alone, its notation included."""
+        resets = [
+            at for at, item in enumerate(self.items) if isinstance(item, Directive) and item.word == "reset"
+        ]
+        for before, after in pairwise([-1, *resets, len(self.items)]):
+            yield replace(self, items=self.items[before + 1 : after])

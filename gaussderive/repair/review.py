@@ -14,7 +14,10 @@ from gaussderive.syntax.tree import Unreadable
 
 
 def review(document: Document, *, strict: bool, with_premises: bool = False) -> list[Step]:
-    surveyed = survey(document)
+    return [step for part in document.parts() for step in _review(survey(part), strict, with_premises)]
+
+
+def _review(surveyed: Survey, strict: bool, with_premises: bool) -> list[Step]:
     judgements = judge(surveyed, strict)
     blame = Blame(surveyed, judgements)
     steps = []

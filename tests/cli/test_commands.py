@@ -6,6 +6,7 @@ from running import RIGHT, SHAPES, SLIP, run, verdicts
 
 from gaussderive.cli.main import program
 from gaussderive.derivation.steps import METHODS
+from gaussderive.driver.checking import holds_strictly
 
 MODEL = r"Let $x \sim \mathcal{N}(\mu, P)$ and $p(y \mid x) = \mathcal{N}(y \mid H x, R)$."
 
@@ -84,6 +85,26 @@ def test_show_lists_the_derivations_and_checks_one():
     result = run("show", name)
 
     assert (result.exit_code, "0 wrong" in result.stdout) == (0, True)
+
+
+def test_an_export_of_documents_with_clashing_notations_passes_a_strict_check(folder):
+    documents = {
+        "a.md": r"Let $z \sim N(0, I)$ and $x = L z + m$. Then $$E[x] + m = 2m$$",
+        "b.md": r"Let $E \in \mathbb{R}^{n \times p}$ and $m \sim N(0, 1)$. Then $$(E^T E)^T = E^T E$$",
+    }
+    write(folder, documents)
+
+    run("export", *documents, "-o", "out.tex")
+
+    assert verdicts("out.tex", "--strict")["out.tex"].count("proved") == 2
+    assert run("check", "--strict", "out.tex").exit_code == 0
+
+
+def test_an_ill_shaped_definition_is_not_fit_for_export():
+    shapes = r"Let $A \in \mathbb{R}^{m \times n}$. "
+
+    assert holds_strictly(shapes + "Define $B := A^T A$.")
+    assert not holds_strictly(shapes + "Define $B := A A$.")
 
 
 def test_export_writes_what_is_proved_and_counts_the_rest(folder):
