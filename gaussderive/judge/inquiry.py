@@ -11,7 +11,7 @@ from gaussderive.meaning.entries import whole_of
 from gaussderive.meaning.fitting import Clash
 from gaussderive.meaning.gather import MAX_PREMISES, PROBABILISTIC
 from gaussderive.meaning.lens import Lens
-from gaussderive.meaning.letters import bound_by, letters_of
+from gaussderive.meaning.letters import bound_by
 from gaussderive.meaning.records import Mended
 from gaussderive.results import Verdict
 from gaussderive.syntax import names
@@ -163,10 +163,14 @@ class _Inquiry:
         nodes = [node for tree in problem.expressions for node in tree.nodes]
         moving = {name for node in nodes for name in bound_by(node)} | set(self.first.comparison[1])
         moving |= {name for node in nodes if node.kind in ("E", "cov") for name in node.names}
-        return any(
-            late.name in problem.names and not moving.isdisjoint(letters_of(late.written))
-            for late in self.question.late
-        )
+        named = [late for late in self.question.late if late.name in problem.names]
+        if not (moving and named):
+            return False
+        informed = read(self.question, replace(self.first.lens, late=self.question.late)).problem
+        if informed is None:
+            return True
+        behind = informed.beneath(*(late.written for late in named))
+        return any(name in moving or any(i.letter in moving for i in names.indices(name)) for name in behind)
 
     def with_fewer_random(self) -> Iterator[Attempt]:
         if self.richest.reading and self.richest.reading.randomness.is_guessed:

@@ -27,9 +27,14 @@ def _hiding(builder: "Builder", variable: str, expressions: Sequence[Node]) -> I
     for name in beneath:
         if name == variable or name in problem.definitions:
             continue
+        is_parameter = _is_parameter(variable, name)
+        if is_parameter and "|" not in name and names.letter(name) in _MOMENT_LETTERS:
+            # μ_θ is often the prior mean of θ, and as often a function of it.
+            problem.glosses[f"${name}$ does not depend on ${variable}$"] = None
+            is_parameter = False
         if (
             variable in problem.hidden.get(name, ())
-            or _is_parameter(variable, name)
+            or is_parameter
             or _overlaps(builder.name(name), own)
             or any(variable in entry.written.names for entry in problem.scope.entries_of(name))
         ):
@@ -50,8 +55,7 @@ def _is_parameter(variable: str, name: str) -> bool:
     script = names.subscript(name)
     if not variable.startswith(("\\", "w")):
         script = script.partition("|")[2]
-    is_moment_label = "|" not in names.subscript(name) and names.letter(name) in _MOMENT_LETTERS
-    return not is_moment_label and variable in re.findall(r"\\[A-Za-z]+|[A-Za-z]", script)
+    return variable in re.findall(r"\\[A-Za-z]+|[A-Za-z]", script)
 
 
 def _overlaps(other: Term, variable: Term) -> bool:

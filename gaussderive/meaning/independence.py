@@ -71,8 +71,9 @@ def independent_sum(random: "Randomness", term: Term, model: Model) -> tuple[Ter
     if not draws or has_other_random or any(draw.args != (counter,) for draw in draws):
         return None
     drawn = [random.name_of.get(draw, "") for draw in draws]
-    kinds = [{said.kind for said in random.scope.independences(name, name) if said.names} for name in drawn]
-    if not all(found & {"independent", "uncorrelated"} for found in kinds):
+    # What is said of x_i and another variable says nothing of x_i and x_j.
+    alone = ({s.kind for s in random.scope.independences(name, name) if len(s.names) == 1} for name in drawn)
+    if not all("independent" in kinds for kinds in alone):
         return None
     random.assumptions[f"${', '.join(drawn)}$ are independent for different ${latex(counter)}$"] = None
     return weight, total

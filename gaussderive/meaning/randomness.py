@@ -115,7 +115,11 @@ class Randomness:
                 if self.builder.name(n).op in (Op.SYMBOL, Op.APPLY) and n not in self.problem.binders
             ]
         fixed = [n for n in self.problem.primitives if n in inside and n not in chosen and n not in with_law]
-        fixed = [name for name in fixed if name not in parameters and name not in self.builder.size_letters]
+        fixed = [
+            name
+            for name in fixed
+            if name not in {*parameters, *self.builder.size_letters, *self.problem.binders}
+        ]
         for name, whole in product(fixed, [*chosen, *with_law]):
             first, second = self.builder.name(name), self.builder.name(whole)
             is_plain = {first.op, second.op} <= {Op.SYMBOL, Op.APPLY}

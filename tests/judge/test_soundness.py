@@ -47,6 +47,12 @@ CASES = {
     "a mean of vectors": r"Let $x_i \in \mathbb{R}^d$ be iid, $x_i \sim N(m, S)$, $y = \sum_{i=1}^n x_i$. "
     r"$$Cov(A y) = [n|n^2] A S A^T$$",
     "an identity beside information": r"Write $I(x, y)$ for information. $$(A + \mathbf{I}) B = AB + [B|A]$$",
+    "where, through another where": r"$$\nabla_x (x^T y) = y$$ where $y = A z$ and $z = B [b|x]$.",
+    "where, through a definition": r"Let $z = B [b|x]$. $$\nabla_x (x^T y) = y$$ where $y = A z$.",
+    "a mean function": r"$$\frac{d}{d\theta} (\theta \mu_[\phi|\theta](x)) = \mu_[\phi|\theta](x)$$",
+    "uncorrelated squares": r"Let $x_i \sim N(0, 1)$ be [iid|uncorrelated]. $$Var(\sum_{i=1}^n x_i^2) = 2n$$",
+    "independent of another": r"Let $x_i \sim N(0, 1)$ [|and $y$ ]be independent. "
+    r"$$Var(\sum_{i=1}^n x_i) = n$$",
     "a value for a condition": r"Let $x \sim N(m, 1)$. $$2 p(x \mid m = 0) = 2 N(x; [0|m], 1)$$",
 }
 
@@ -71,6 +77,10 @@ def test_the_true_step_is_proved_and_the_near_miss_is_not(text):
     [
         (r"Let $x \mid z \sim N(z, 1)$. Then $$Var(x) + 1 = 2$$", "$z$ is constant"),
         (r"Let $x_j = 0$ for some $j$. Then $$\sum_{j=1}^N x_j + 1 = 1$$", "$x_j := 0$ for all $j$"),
+        (
+            r"$$\frac{d}{d\theta} (\theta \mu_\theta) = \mu_\theta$$",
+            r"$\mu_{\theta}$ does not depend on $\theta$",
+        ),
         (r"Consider the case $B = I$. Now $$(AB)^T = A^T B^T$$", "$B := I$"),
         (r"We want to show that $B = A^{-1}$. Indeed $$AB + C = I + C$$", "$B := A^{-1}$"),
         (r"Let $a \in \mathbb{R}$. $$\int x \exp(-\frac{a}{2} x^2) dx = 0$$", "$a > 0$"),
